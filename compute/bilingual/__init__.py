@@ -1,0 +1,1 @@
+"""Cross-lingual word vectors: training, mapping, translation and transfer."""

@@ -1,0 +1,1 @@
+"""Words in context: finding them in corpora, encoding them and comparing their clouds."""

@@ -1,0 +1,1 @@
+"""Validations and statistics over alignment scores."""

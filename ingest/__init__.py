@@ -1,0 +1,1 @@
+"""Sources and file formats, read into rows."""

@@ -1,0 +1,48 @@
+"""How a form is normalised, lower-cased and found in a vocabulary. Everything that looks up a word does it here."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+
+DOTLESS_I_LANGUAGES = frozenset({"tur", "tr", "aze", "azj", "azb", "az", "crh", "gag"})
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def lower(text: str, language: str | None) -> str:
+    """Lower-case by the rules of `language`, an ISO 639 code."""
+    if language in DOTLESS_I_LANGUAGES:
+        text = text.replace("I", "ı")
+    # Python would turn the dotted capital into two code points.
+    return text.replace("İ", "i").lower()
+
+
+class Vocabulary:
+    """The words of a vector file or frequency list, in NFC. Of two equal words the first wins."""
+
+    def __init__(self, words: Sequence[str], language: str | None) -> None:
+        self.words = words
+        self.language = language
+        self._rows = _first_rows(words)
+
+    @cached_property
+    def _lowered_rows(self) -> dict[str, int]:
+        return _first_rows([lower(word, self.language) for word in self.words])
+
+    def find(self, form: str) -> tuple[int, str] | None:
+        """The form's row and how it was found: `exact`, `lower-cased form` or `lower-cased vocabulary`."""
+        form = nfc(form)
+        if form in self._rows:
+            return self._rows[form], "exact"
+        lowered = lower(form, self.language)
+        if lowered in self._rows:
+            return self._rows[lowered], "lower-cased form"
+        if lowered in self._lowered_rows:
+            return self._lowered_rows[lowered], "lower-cased vocabulary"
+        return None
+
+
+def _first_rows(words: Sequence[str]) -> dict[str, int]:
+    return dict(zip(reversed(words), range(len(words) - 1, -1, -1), strict=True))

@@ -1,0 +1,1 @@
+"""Tables, macros and views, one a file."""
