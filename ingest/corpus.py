@@ -1,9 +1,7 @@
 """Stream the sentences of a corpus: a Leipzig archive, `id<TAB>sentence` rows or plain lines, compressed or not."""
 
-import lzma
 import re
 import tarfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -65,7 +63,9 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
                     yield _sentence_member(archive, path)
             else:
                 yield stream
-    except (EOFError, OSError, tarfile.TarError, lzma.LZMAError, zlib.error) as error:
+    except LexalignError:
+        raise
+    except Exception as error:  # Each decompressor has an error class of its own.
         raise LexalignError(
             f"The corpus {path} cannot be read ({error}). If its download broke off, delete it and fetch it again."
         ) from error

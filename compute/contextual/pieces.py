@@ -1,0 +1,110 @@
+"""From spans of characters to the token sequences that a model reads and the pieces that spell each span."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+# A word-start mark that stands alone spells nothing, though XLM-R gives it the offsets of the next letter.
+_WORD_START_MARKS = ("▁", "Ġ")
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Token sequences, shortest first and end to end, and the positions in them that belong to each span."""
+
+    ids: np.ndarray
+    lengths: np.ndarray
+    positions: np.ndarray
+    """Indices into `ids`, ascending."""
+    owners: np.ndarray
+    """The span that each of `positions` belongs to."""
+    is_known: np.ndarray
+    """By span: it has pieces, and none is the unknown token. Other spans own no positions."""
+
+
+class Splitter:
+    """A model's tokenizer, for texts of any length."""
+
+    def __init__(self, tokenizer: Any, window: int) -> None:
+        self._backend = tokenizer.backend_tokenizer
+        self._backend.no_truncation()
+        self._backend.no_padding()
+        self._window = window
+        self._unknown = -1 if tokenizer.unk_token_id is None else tokenizer.unk_token_id
+        self._blanks = [token for mark in _WORD_START_MARKS if (token := self._backend.token_to_id(mark)) is not None]
+        is_special = self._backend.encode("a").special_tokens_mask
+        self._n_before, self._n_after = is_special.index(0), is_special[::-1].index(0)
+
+    def tokenize(self, texts: Sequence[str]) -> list[Any]:
+        """The part of the work that runs outside the interpreter's lock."""
+        return self._backend.encode_batch(list(texts))
+
+    def pieces(self, encodings: Sequence[Any], spans: np.ndarray) -> Pieces:
+        """`spans` has a row (text, start, end) for each span. A piece that overlaps a span belongs to it."""
+        lengths = np.fromiter(map(len, encodings), np.int64, len(encodings))
+        total = int(lengths.sum())
+        ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int64, total)
+        pairs = chain.from_iterable(encoding.offsets for encoding in encodings)
+        offsets = np.fromiter(chain.from_iterable(pairs), np.int64, 2 * total).reshape(-1, 2)
+
+        # With the text's number in the high bits, one binary search serves all texts.
+        spelling = np.flatnonzero((offsets[:, 1] > offsets[:, 0]) & ~np.isin(ids, self._blanks))
+        base = np.repeat(np.arange(len(lengths)) << 32, lengths)[spelling]
+        text, start, end = spans.astype(np.int64).T
+        first = np.searchsorted(base + offsets[spelling, 1], (text << 32) + start, side="right")
+        counts = np.maximum(np.searchsorted(base + offsets[spelling, 0], (text << 32) + end) - first, 0)
+        owners = np.repeat(np.arange(len(spans)), counts)
+        positions = spelling[ranges(first, counts)]
+
+        room = self._window - self._n_before - self._n_after
+        is_known = (counts > 0) & (counts <= room)
+        is_known[owners[ids[positions] == self._unknown]] = False
+        positions, owners = positions[is_known[owners]], owners[is_known[owners]]
+        within = positions - (np.cumsum(lengths) - lengths)[text[owners]]
+        return self._packed(ids, lengths, text[owners], within, owners, is_known)
+
+    def _packed(
+        self,
+        ids: np.ndarray,
+        lengths: np.ndarray,
+        texts: np.ndarray,
+        within: np.ndarray,
+        owners: np.ndarray,
+        is_known: np.ndarray,
+    ) -> Pieces:
+        """Cut a window from its text for each span, and lay the distinct windows end to end."""
+        shifts = self._shifts(lengths[texts], within, owners)
+        windows, window_of = np.unique((texts << 32) + shifts, return_inverse=True)
+        text, shift = windows >> 32, windows & 0xFFFFFFFF
+        order = np.argsort(np.minimum(lengths[text], self._window), kind="stable")
+        text, shift = text[order], shift[order]
+        sizes = np.minimum(lengths[text], self._window)
+
+        # A window keeps the special tokens from both ends of its text.
+        place = ranges(np.zeros_like(sizes), sizes)
+        moved = np.where(place < self._n_before, 0, np.repeat(shift, sizes))
+        moved = np.where(
+            place >= np.repeat(sizes, sizes) - self._n_after, np.repeat(lengths[text] - sizes, sizes), moved
+        )
+        packed = ids[np.repeat((np.cumsum(lengths) - lengths)[text], sizes) + place + moved]
+
+        positions = (np.cumsum(sizes) - sizes)[np.argsort(order)[window_of]] + within - shifts
+        ascending = np.argsort(positions, kind="stable")
+        return Pieces(packed, sizes, positions[ascending], owners[ascending], is_known)
+
+    def _shifts(self, lengths: np.ndarray, within: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """By piece, the tokens skipped so that its span is near the middle. Steps let nearby spans share a window."""
+        first = within[np.searchsorted(owners, owners)]
+        last = within[np.searchsorted(owners, owners, side="right") - 1]
+        step = max(self._window // 4, 1)
+        centred = ((first + last - self._window + step) // 2) // step * step
+        holding = np.clip(centred, last + 1 + self._n_after - self._window, first - self._n_before)
+        return np.clip(holding, 0, np.maximum(lengths - self._window, 0))
+
+
+def ranges(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """`arange(start, start + count)` for each pair, end to end."""
+    return np.arange(counts.sum()) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
