@@ -1,0 +1,170 @@
+"""A seeded, uniform sample of each form's occurrences, drawn in one pass and in memory that the corpus does not set.
+
+Each form takes its occurrences in the sentences with the lowest hashes. So the order of the corpus does not matter,
+a repeated sentence counts once, a smaller sample is the start of a larger one, and forms share sentences where they
+can, which spares the model most of its work.
+"""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from lexalign.compute.contextual.ahead import map_ahead
+from lexalign.compute.contextual.matching import Case, Matcher, Matches
+
+# A longer line is cut into passages, each with a margin on both sides that serves only as context.
+PASSAGE_CHARACTERS = 1000
+MARGIN_CHARACTERS = 250
+# A listed capital, or the lack of one, says nothing if the corpus spells the word the other way this much more often.
+OTHER_CASE_RATIO = 50
+
+_HASH_BITS = 42
+_BLOCK_CHARACTERS = 1 << 18
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """Occurrences in order of form, and within a form in the order drawn. `sentences` run from short to long."""
+
+    sentences: list[str]
+    forms: np.ndarray
+    spans: np.ndarray
+    """A row (sentence, start, end) for each occurrence, in characters."""
+    n_found: np.ndarray
+    """By form, its occurrences in the whole corpus."""
+
+    def distinct_spans(self) -> tuple[np.ndarray, np.ndarray]:
+        """The spans in order of sentence, as the model reads them, and each occurrence's row among them."""
+        sentence, start, end = self.spans.T
+        keys, rows = np.unique(sentence << 32 | start << 16 | end, return_inverse=True)
+        return np.stack([keys >> 32, keys >> 16 & 0xFFFF, keys & 0xFFFF], axis=1), rows
+
+
+class _Block(NamedTuple):
+    passages: list[str]
+    hashes: np.ndarray
+    matches: Matches
+
+
+def sample_contexts(
+    blocks: Iterable[list[str]],
+    forms: Sequence[str],
+    language: str,
+    max_contexts: int,
+    seed: int = 0,
+    by_lemma: bool = False,
+) -> Contexts:
+    """Up to `max_contexts` occurrences of each form among the sentences of `blocks`."""
+    matcher = Matcher(forms, language, by_lemma)
+
+    def search(block: tuple[list[str], np.ndarray]) -> _Block:
+        passages, owned = block
+        matches = matcher.find(passages)
+        is_owned = (matches.starts >= owned[matches.sentences, 0]) & (matches.starts < owned[matches.sentences, 1])
+        hashes = map(xxh3_64_intdigest, map(str.encode, passages), repeat(seed % 2**64))
+        return _Block(
+            passages,
+            (np.fromiter(hashes, np.uint64, len(passages)) >> 1).astype(np.int64),
+            Matches(*(column[is_owned] for column in matches)),
+        )
+
+    reservoir = _Reservoir(len(forms) * len(Case), max_contexts)
+    for block in map_ahead(search, _passages(blocks), threads=min(4, os.cpu_count() or 1)):
+        reservoir.add(block)
+    reservoir.trim()
+
+    counts = reservoir.counts.reshape(len(forms), len(Case))
+    is_used = _cases_used(counts, matcher.has_case_twin)
+    slots, hashes, starts, ends = reservoir.rows[:, is_used.ravel()[reservoir.rows[0]]]
+    rows = _lowest(np.stack([slots // len(Case), hashes, starts, ends]), max_contexts)
+    distinct, numbers = np.unique(rows[1], return_inverse=True)
+    sentences = list(map(reservoir.texts.__getitem__, distinct.tolist()))
+    order = np.argsort(np.fromiter(map(len, sentences), np.int64, len(sentences)), kind="stable")
+    spans = np.stack([np.argsort(order)[numbers], rows[2], rows[3]], axis=1)
+    return Contexts(list(map(sentences.__getitem__, order.tolist())), rows[0], spans, (counts * is_used).sum(axis=1))
+
+
+def ranks(groups: np.ndarray) -> np.ndarray:
+    """Each entry's place, from 0, among the equal entries of an ascending array."""
+    counts = np.bincount(groups)
+    return np.arange(len(groups)) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+class _Reservoir:
+    """The lowest-hashed occurrences so far in each slot, as rows (slot, hash, start, end)."""
+
+    def __init__(self, n_slots: int, size: int) -> None:
+        self.counts = np.zeros(n_slots, dtype=np.int64)
+        self.rows = np.zeros((4, 0), dtype=np.int64)
+        self.texts: dict[int, str] = {}
+        self._size = size
+        self._limits = np.full(n_slots, np.iinfo(np.int64).max)
+        self._new: list[np.ndarray] = []
+        self._n_new = 0
+
+    def add(self, block: _Block) -> None:
+        matches = block.matches
+        slots = matches.forms * len(Case) + matches.cases
+        self.counts += np.bincount(slots, minlength=len(self.counts))
+        hashes = block.hashes[matches.sentences]
+        is_low = hashes < self._limits[slots]
+        is_new = np.zeros(len(block.passages), dtype=bool)
+        is_new[matches.sentences[is_low]] = True
+        rows = np.flatnonzero(is_new)
+        for row, key in zip(rows.tolist(), block.hashes[rows].tolist(), strict=True):
+            if key in self.texts:
+                is_new[row] = False
+            else:
+                self.texts[key] = block.passages[row]
+        self._new.append(np.stack([slots, hashes, matches.starts, matches.ends])[:, is_low & is_new[matches.sentences]])
+        self._n_new += self._new[-1].shape[1]
+        if self._n_new > max(self.rows.shape[1], 50_000):
+            self.trim()
+
+    def trim(self) -> None:
+        self.rows = _lowest(np.concatenate([self.rows, *self._new], axis=1), self._size)
+        self._new, self._n_new = [], 0
+        slots, hashes = self.rows[:2]
+        is_last = ranks(slots) == self._size - 1
+        self._limits[slots[is_last]] = hashes[is_last]
+        self.texts = {key: self.texts[key] for key in np.unique(hashes, sorted=False).tolist()}
+
+
+def _lowest(rows: np.ndarray, size: int) -> np.ndarray:
+    """Of columns (group, hash, ...), the first `size` in each group by hash, in order."""
+    order = np.argsort(rows[0] << _HASH_BITS | rows[1] >> (63 - _HASH_BITS), kind="stable")
+    return rows.take(order[ranks(rows[0][order]) < size], axis=1)
+
+
+def _cases_used(counts: np.ndarray, has_case_twin: np.ndarray) -> np.ndarray:
+    """By form and `Case`, whether such occurrences are the word. `May` is not `may`, and `essen` is not `Essen`."""
+    as_listed, other = counts[:, Case.AS_LISTED], counts[:, Case.OTHER]
+    is_used = np.ones_like(counts, dtype=bool)
+    is_used[:, Case.OTHER] = (as_listed * OTHER_CASE_RATIO < other) & ~has_case_twin
+    is_used[:, Case.UNTELLING] = (as_listed >= other) | is_used[:, Case.OTHER]
+    return is_used
+
+
+def _passages(blocks: Iterable[list[str]]) -> Iterator[tuple[list[str], np.ndarray]]:
+    """Small blocks of passages, and for each passage the range in which an occurrence must start."""
+    longest = PASSAGE_CHARACTERS + 2 * MARGIN_CHARACTERS
+    for block in blocks:
+        passages, owned = block, np.tile([0, longest], (len(block), 1))
+        if max(map(len, block), default=0) > longest:
+            cuts = [cut for line in block for cut in ([(line, 0, longest)] if len(line) <= longest else _cut(line))]
+            passages, owned = [cut[0] for cut in cuts], np.array([cut[1:] for cut in cuts])
+        step = max(len(passages) * _BLOCK_CHARACTERS // (sum(map(len, passages)) + 1), 1)
+        for start in range(0, len(passages), step):
+            yield passages[start : start + step], owned[start : start + step]
+
+
+def _cut(line: str) -> Iterator[tuple[str, int, int]]:
+    for start in range(0, len(line), PASSAGE_CHARACTERS):
+        before = min(start, MARGIN_CHARACTERS)
+        end = start + PASSAGE_CHARACTERS + MARGIN_CHARACTERS
+        yield line[start - before : end], before, before + PASSAGE_CHARACTERS
