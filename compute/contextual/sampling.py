@@ -23,7 +23,7 @@ MARGIN_CHARACTERS = 250
 # A listed capital, or the lack of one, says nothing if the corpus spells the word the other way this much more often.
 OTHER_CASE_RATIO = 50
 
-_HASH_BITS = 42
+_GROUP, _HASH, _START, _END, _TEXT = range(5)
 _BLOCK_CHARACTERS = 1 << 18
 
 
@@ -80,13 +80,17 @@ def sample_contexts(
 
     counts = reservoir.counts.reshape(len(forms), len(Case))
     is_used = _cases_used(counts, matcher.has_case_twin)
-    slots, hashes, starts, ends = reservoir.rows[:, is_used.ravel()[reservoir.rows[0]]]
-    rows = _lowest(np.stack([slots // len(Case), hashes, starts, ends]), max_contexts)
-    distinct, numbers = np.unique(rows[1], return_inverse=True)
-    sentences = list(map(reservoir.texts.__getitem__, distinct.tolist()))
-    order = np.argsort(np.fromiter(map(len, sentences), np.int64, len(sentences)), kind="stable")
-    spans = np.stack([np.argsort(order)[numbers], rows[2], rows[3]], axis=1)
-    return Contexts(list(map(sentences.__getitem__, order.tolist())), rows[0], spans, (counts * is_used).sum(axis=1))
+    rows = reservoir.rows.compress(is_used.ravel()[reservoir.rows[_GROUP]], axis=1)
+    rows[_GROUP] //= len(Case)
+    forms_drawn, hashes, starts, ends, texts = _lowest(rows, max_contexts)
+
+    distinct, numbers = np.unique(hashes, return_inverse=True)
+    text_of = np.empty_like(distinct)
+    text_of[numbers] = texts
+    lengths = np.fromiter(map(len, reservoir.texts), np.int16, len(reservoir.texts))
+    order = np.argsort(lengths[text_of], kind="stable")
+    spans = np.stack([np.argsort(order)[numbers], starts, ends], axis=1)
+    return Contexts(reservoir.texts[text_of[order]].tolist(), forms_drawn, spans, (counts * is_used).sum(axis=1))
 
 
 def ranks(groups: np.ndarray) -> np.ndarray:
@@ -96,49 +100,50 @@ def ranks(groups: np.ndarray) -> np.ndarray:
 
 
 class _Reservoir:
-    """The lowest-hashed occurrences so far in each slot, as rows (slot, hash, start, end)."""
+    """The lowest-hashed occurrences so far in each group, one in each column of `rows`, and their sentences."""
 
-    def __init__(self, n_slots: int, size: int) -> None:
-        self.counts = np.zeros(n_slots, dtype=np.int64)
-        self.rows = np.zeros((4, 0), dtype=np.int64)
-        self.texts: dict[int, str] = {}
+    def __init__(self, n_groups: int, size: int) -> None:
+        self.counts = np.zeros(n_groups, dtype=np.int64)
+        self.rows = np.zeros((5, 0), dtype=np.int64)
+        self.texts = np.zeros(0, dtype=object)
         self._size = size
-        self._limits = np.full(n_slots, np.iinfo(np.int64).max)
-        self._new: list[np.ndarray] = []
+        self._limits = np.full(n_groups, np.iinfo(np.int64).max)
+        self._new_rows: list[np.ndarray] = []
+        self._new_texts: list[str] = []
         self._n_new = 0
 
     def add(self, block: _Block) -> None:
         matches = block.matches
-        slots = matches.forms * len(Case) + matches.cases
-        self.counts += np.bincount(slots, minlength=len(self.counts))
+        groups = matches.forms * len(Case) + matches.cases
+        self.counts += np.bincount(groups, minlength=len(self.counts))
         hashes = block.hashes[matches.sentences]
-        is_low = hashes < self._limits[slots]
-        is_new = np.zeros(len(block.passages), dtype=bool)
-        is_new[matches.sentences[is_low]] = True
-        rows = np.flatnonzero(is_new)
-        for row, key in zip(rows.tolist(), block.hashes[rows].tolist(), strict=True):
-            if key in self.texts:
-                is_new[row] = False
-            else:
-                self.texts[key] = block.passages[row]
-        self._new.append(np.stack([slots, hashes, matches.starts, matches.ends])[:, is_low & is_new[matches.sentences]])
-        self._n_new += self._new[-1].shape[1]
+        low = np.flatnonzero(hashes < self._limits[groups])
+        kept, texts = np.unique(matches.sentences[low], return_inverse=True)
+        texts += len(self.texts) + len(self._new_texts)
+        self._new_rows.append(np.stack([groups[low], hashes[low], matches.starts[low], matches.ends[low], texts]))
+        self._new_texts += map(block.passages.__getitem__, kept.tolist())
+        self._n_new += len(low)
         if self._n_new > max(self.rows.shape[1], 50_000):
             self.trim()
 
     def trim(self) -> None:
-        self.rows = _lowest(np.concatenate([self.rows, *self._new], axis=1), self._size)
-        self._new, self._n_new = [], 0
-        slots, hashes = self.rows[:2]
-        is_last = ranks(slots) == self._size - 1
-        self._limits[slots[is_last]] = hashes[is_last]
-        self.texts = {key: self.texts[key] for key in np.unique(hashes, sorted=False).tolist()}
+        self.rows = _lowest(np.concatenate([self.rows, *self._new_rows], axis=1), self._size)
+        texts = np.concatenate([self.texts, np.array(self._new_texts, dtype=object)])
+        self._new_rows, self._new_texts, self._n_new = [], [], 0
+        is_last = ranks(self.rows[_GROUP]) == self._size - 1
+        self._limits[self.rows[_GROUP, is_last]] = self.rows[_HASH, is_last]
+        is_needed = np.zeros(len(texts), dtype=bool)
+        is_needed[self.rows[_TEXT]] = True
+        self.texts, self.rows[_TEXT] = texts[is_needed], (np.cumsum(is_needed) - 1)[self.rows[_TEXT]]
 
 
 def _lowest(rows: np.ndarray, size: int) -> np.ndarray:
-    """Of columns (group, hash, ...), the first `size` in each group by hash, in order."""
-    order = np.argsort(rows[0] << _HASH_BITS | rows[1] >> (63 - _HASH_BITS), kind="stable")
-    return rows.take(order[ranks(rows[0][order]) < size], axis=1)
+    """The first `size` distinct occurrences of each group, in order of hash and then of place in the sentence."""
+    # One sort key: 19 bits of group, the top 33 of the hash, and 11 of the start.
+    keys = rows[_GROUP] << 44 | rows[_HASH] >> 30 << 11 | rows[_START]
+    order = np.argsort(keys)
+    order = order[(np.diff(keys[order], prepend=-1) != 0) | (np.diff(rows[_HASH][order], prepend=-1) != 0)]
+    return rows.take(order[ranks(rows[_GROUP][order]) < size], axis=1)
 
 
 def _cases_used(counts: np.ndarray, has_case_twin: np.ndarray) -> np.ndarray:
