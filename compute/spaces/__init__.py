@@ -1,1 +1,79 @@
-"""Spaces."""
+"""One module per kind of space, named as the study names it. Its `Settings` is a subclass of `Space`."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+
+from lexalign.compute.geometry import mean_direction
+from lexalign.compute.run import Run, Words
+from lexalign.compute.tasks import Task
+from lexalign.warehouse import plugins
+from lexalign.warehouse.cache import Bundle
+from lexalign.warehouse.errors import LexalignError, listing, suggestion
+from lexalign.warehouse.study import Names, Section, Study
+
+OK = "ok"
+NO_FORM = "no form"
+PER_LANGUAGE_KEYS = ("vectors", "corpus", "model")
+
+
+class Space(Section):
+    """The settings of a `[spaces.NAME]` table, and how they become one language's geometry."""
+
+    kind: str
+    languages: Names | None = None
+
+    def task(self, words: Words, run: Run) -> Task:
+        """The work for one language. Planning it is quick, refuses bad settings and imports nothing heavy.
+
+        Its bundle has `status`, a list with `OK` or a reason for each of `words.concepts`, and either `vectors`
+        (concepts, dimensions) or `similarity` (concepts, concepts). Any other entry is rows for the table of that name,
+        without the columns `space` and `language`.
+        """
+        raise NotImplementedError
+
+    def variants(self, name: str) -> dict[str, Self]:
+        """The spaces that this table stands for, by name."""
+        return {name: self}
+
+    def languages_in(self, run: Run, name: str) -> list[str]:
+        """The study's languages that the space lists, or else those that its tables have a value for."""
+        tables = {key: table for key in PER_LANGUAGE_KEYS if isinstance(table := getattr(self, key, None), dict)}
+        run.require_languages(
+            [*(self.languages or []), *(key for table in tables.values() for key in table)], f"[spaces.{name}]"
+        )
+        chosen = [language for language in run.words if language in (self.languages or run.words)]
+        for key, table in tables.items():
+            if self.languages and (absent := [language for language in chosen if language not in table]):
+                raise LexalignError(f"[spaces.{name}] has no {key} for {listing(absent)}.")
+            chosen = [language for language in chosen if language in table]
+        return chosen
+
+
+def configure(study: Study) -> dict[str, Space]:
+    """The study's spaces, with their keys checked."""
+    spaces: dict[str, Space] = {}
+    kinds = plugins.names(__name__)
+    for name, values in study.settings.spaces.items():
+        if (kind := values.get("kind")) not in kinds:
+            fault = f"has the unknown kind {kind!r}" if kind else "needs a `kind`"
+            raise LexalignError(f"{study.path}: [spaces.{name}] {fault}. {suggestion(str(kind or ''), kinds)}")
+        spaces |= study.section(plugins.load(__name__, str(kind)).Settings, values, f"spaces.{name}").variants(name)
+    return spaces
+
+
+def from_forms(words: Words, vectors: np.ndarray, status: Sequence[str], **lookups: Sequence[Any]) -> Bundle:
+    """The bundle of a space that has a vector for each form. `lookups` are further columns of `form_lookups`."""
+    is_found = np.array([reason == OK for reason in status], bool)
+    means = mean_direction(vectors[is_found], words.owners[is_found], len(words.concepts))
+    reasons = dict(zip(words.owners[::-1].tolist(), status[::-1], strict=True))
+    reasons |= dict.fromkeys(words.owners[is_found].tolist(), "forms cancel out")
+    reasons |= dict.fromkeys(np.flatnonzero(means.any(axis=1)).tolist(), OK)
+    columns = {"concept": [words.concepts[owner] for owner in words.owners], "form": words.forms, "status": status}
+    return {
+        "vectors": means,
+        "status": [reasons.get(index, NO_FORM) for index in range(len(words.concepts))],
+        "form_lookups": pa.table({name: pa.array(values, pa.string()) for name, values in (columns | lookups).items()}),
+    }

@@ -1,1 +1,41 @@
-"""Catalogue."""
+"""Published data: its addresses, hashes, licences and citations.
+
+Each module here offers names that a study can use for vectors, corpora or dictionaries, through
+`find(name, iso639_3) -> Remote | None`. A reference source keeps its own `Dataset` beside its reader.
+"""
+
+from dataclasses import dataclass
+
+from lexalign.warehouse import plugins
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    version: str | None = None
+    licence: str | None = None
+    citation: str | None = None
+    """In the form "Authors (year). Title. Venue.", from which the export makes BibTeX."""
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A published file. `path` is its place in a mirror and in the cache; either hash pins it."""
+
+    dataset: Dataset
+    path: str
+    url: str
+    sha256: str | None = None
+    git_blob: str | None = None
+
+
+def find(name: str, iso639_3: str | None) -> Remote | None:
+    """The file that a catalogue name stands for in a language, or None if the catalogue has no such name."""
+    for module in plugins.load_all(__name__).values():
+        if remote := module.find(name, iso639_3):
+            return remote
+    return None
+
+
+def github(repository: str, commit: str) -> str:
+    return f"https://raw.githubusercontent.com/{repository}/{commit}"

@@ -1,0 +1,3 @@
+from lexalign.cli.main import main
+
+main()

@@ -1,0 +1,44 @@
+"""A word alone through a transformer: the paper's SNC-ave. It stays in float32, as 16 bits move its scores."""
+
+from functools import lru_cache, partial
+
+from lexalign.compute.contextual.encoder import Encoder
+from lexalign.compute.model_identity import Model, pin_model
+from lexalign.compute.run import Run, Words
+from lexalign.compute.spaces import OK, Space, from_forms
+from lexalign.compute.tasks import Task
+from lexalign.warehouse import cache
+from lexalign.warehouse.study import PerLanguage, for_language
+
+
+class Settings(Space):
+    model: PerLanguage
+    revision: PerLanguage | None = None
+    layers: list[int] | None = None
+
+    def task(self, words: Words, run: Run) -> Task:
+        revision = self.revision.get(words.language) if isinstance(self.revision, dict) else self.revision
+        model = pin_model(for_language(self.model, words.language), revision, run.study)
+        key = cache.key("isolated", model.name, model.identity, self.layers, words)
+        return Task(key, words.language, partial(embed, model, words, self.layers, run.device))
+
+
+def embed(model: Model, words: Words, layers: list[int] | None, device: str) -> cache.Bundle:
+    encoder = _encoder(model.source, model.revision, device)
+    vectors, is_known = encoder.isolated(words.forms, layers)
+    pieces = [
+        " ".join(
+            token
+            for token, is_special in zip(encoding.tokens, encoding.special_tokens_mask, strict=True)
+            if not is_special
+        )
+        for encoding in encoder.splitter.tokenize(words.forms)
+    ]
+    status = [OK if known else "unknown token" for known in is_known]
+    bundle = from_forms(words, vectors, status, found_as=pieces, found_by=["pieces"] * len(pieces))
+    return bundle | {"sources": [model.provenance()]}
+
+
+@lru_cache(maxsize=1)
+def _encoder(source: str, revision: str | None, device: str) -> Encoder:
+    return Encoder(source, revision, device)

@@ -1,0 +1,118 @@
+"""The ingest job: a study's lexicon and sources become tables."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+
+import polars as pl
+
+from lexalign.ingest import cldf, wordlist
+from lexalign.ingest.context import Context
+from lexalign.ingest.download import OutOfReach
+from lexalign.ingest.freshness import is_current, stamp
+from lexalign.ingest.language_codes import NAMING_COLUMNS
+from lexalign.ingest.lexicon import Lexicon
+from lexalign.ingest.locations import Location
+from lexalign.warehouse import cache, plugins
+from lexalign.warehouse.errors import LexalignError, suggestion
+from lexalign.warehouse.store import Piece, Rows, Store
+from lexalign.warehouse.study import Study
+
+SOURCES = "lexalign.ingest.sources"
+
+
+class LexiconOutOfReach(LexalignError):
+    """The lexicon itself cannot be had, which is the one case in which another study may stand in."""
+
+
+def ingest(store: Store) -> bool:
+    """Bring the warehouse in step with the study's lexicon and sources, and say whether that changed anything."""
+    study = store.study
+    sources = _chosen_sources(study)
+    if is_current(store, must_reach=True):
+        return store.sync("schema", [])
+    context = Context(study)
+    try:
+        whole = _read_lexicon(context)
+    except OutOfReach as error:
+        raise LexiconOutOfReach(str(error)) from None
+    context.whole_lexicon, context.lexicon = whole, whole.restricted(study.settings.languages)
+    context.notes += whole.notes
+    for source in sources.values():
+        if hasattr(source, "enrich"):
+            source.enrich(context)
+    tables = {name: source.load(context) for name, source in sources.items() if hasattr(source, "load")}
+
+    lexicon = context.lexicon
+    tables["languages"] = {"languages": lexicon.languages}
+    tables["concepts"] = {
+        "concepts": lexicon.concepts.with_columns(
+            position=pl.int_range(1, pl.len() + 1),
+            is_in_domain_results=pl.col("domain").is_not_null()
+            & ~pl.col("domain").is_in(study.settings.exclude_domains),
+        )
+    }
+    tables["forms"] = {
+        "forms": lexicon.forms.with_columns(position=pl.int_range(1, pl.len() + 1).over("language", "concept"))
+    }
+    tables["provenance"] = {"sources": context.sources, "notices": [{"message": note} for note in context.notes]}
+    meta = stamp(study, context.locations) | {
+        "lexicon_languages": json.dumps(whole.languages.select(NAMING_COLUMNS).to_dicts())
+    }
+    return store.sync("ingest", [_piece(name, rows) for name, rows in tables.items()], meta)
+
+
+def _chosen_sources(study: Study) -> dict[str, ModuleType]:
+    modules = plugins.load_all(SOURCES)
+    optional = [name for name, module in modules.items() if not hasattr(module, "lexicon") and not _always(module)]
+    for name in study.settings.sources:
+        if name not in optional:
+            raise LexalignError(f"{study.path}: there is no source {name!r}. {suggestion(name, optional)}")
+    return {name: module for name, module in modules.items() if name in study.settings.sources or _always(module)}
+
+
+def _always(source: ModuleType) -> bool:
+    return getattr(source, "ALWAYS", False)
+
+
+def _read_lexicon(context: Context) -> Lexicon:
+    study, settings = context.study, context.study.settings.lexicon
+    if settings is None:
+        return Lexicon(wordlist.named_languages(study.settings.languages or []), pl.DataFrame(), pl.DataFrame())
+    if settings.source:
+        lexicons = {name: module for name, module in plugins.load_all(SOURCES).items() if hasattr(module, "lexicon")}
+        if settings.source not in lexicons:
+            raise LexalignError(
+                f"{study.path}: there is no lexicon {settings.source!r}. {suggestion(settings.source, lexicons)} "
+                "A file of your own goes under `path`."
+            )
+        lexicon = lexicons[settings.source].lexicon(context)
+    else:
+        assert settings.path
+        path = study.file(settings.path)
+        if path.is_dir() or (path.is_file() and path.suffix == ".json"):
+            metadata = cldf.metadata_path(path)
+            dataset = cldf.describe(metadata)
+
+            def find(name: str) -> Path:
+                file = metadata.parent / name
+                if not file.is_file():
+                    raise LexalignError(f"{metadata} names the table {name}, which is not there.")
+                return context.read(Location(os.path.relpath(file, study.path.parent), file), dataset)
+
+            lexicon = cldf.read_cldf(find(metadata.name), find, settings.form_columns)
+        else:
+            lexicon = wordlist.read_wordlist(context.read(settings.path), settings.sheet)
+    if settings.languages:
+        details = wordlist.read_language_table(context.read(settings.languages))
+        lexicon.require_languages(details["language"], settings.languages)
+        lexicon.languages = lexicon.languages.update(details, on="language")
+    return lexicon
+
+
+def _piece(name: str, tables: Mapping[str, Rows]) -> Piece:
+    """A piece keyed by its rows, so that what depends on it is kept when a rerun gives the same ones."""
+    content = {table: rows.write_csv() if isinstance(rows, pl.DataFrame) else rows for table, rows in tables.items()}
+    return Piece(name, cache.key(content), lambda: tables)

@@ -1,0 +1,64 @@
+"""Language codes and names."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import langcodes
+
+from lexalign.warehouse.errors import LexalignError, suggestion
+
+NAMING_COLUMNS = ["language", "name", "glottocode", "iso639_3"]
+# Karidi et al. write these, which ISO 639 gives to other languages.
+PAPER_CODES = {"chn": "cmn", "jap": "jpn"}
+
+
+def identify(label: str) -> tuple[str | None, str]:
+    """The ISO 639-3 code, if there is one, and the English name of a language given by a code or a name."""
+    try:
+        if len(label) <= 3 or not label[:4].isalpha():
+            language = langcodes.Language.get(label)
+            if language.language and language.is_valid():
+                return language.to_alpha3(), language.language_name()
+    except (langcodes.LanguageTagError, LookupError):
+        pass
+    try:
+        language = langcodes.find(label)
+        # `find` also takes a name that merely starts with a language's, such as "English gloss".
+        if label.casefold() in (language.language_name().casefold(), language.autonym().casefold()) or label.isalpha():
+            return language.to_alpha3(), label
+    except LookupError:
+        pass
+    return None, label
+
+
+def short_code(iso639_3: str) -> str:
+    """The code that Wikipedia and most libraries use: `et` for `ekk`, `zh` for `cmn`."""
+    try:
+        return langcodes.standardize_tag(iso639_3, macro=True).partition("-")[0]
+    except langcodes.LanguageTagError:
+        return iso639_3
+
+
+def matching_languages(label: str, languages: list[dict[str, Any]]) -> list[str]:
+    """The ids of those rows of `languages` that a user may mean by an id, a name, a Glottocode or an ISO code."""
+    wanted = label.strip().casefold()
+    for column in NAMING_COLUMNS:
+        if found := [row["language"] for row in languages if (row[column] or "").casefold() == wanted]:
+            return found
+    code = PAPER_CODES.get(wanted) or identify(label.strip())[0]
+    if code is None:
+        return []
+    return [row["language"] for row in languages if row["iso639_3"] and short_code(row["iso639_3"]) == short_code(code)]
+
+
+def require_languages(named: Iterable[str], languages: list[dict[str, Any]], by: str) -> None:
+    """Refuse every name that is not the id of one of `languages`, each with what may have been meant."""
+    ids = [row["language"] for row in languages]
+    faults = []
+    for label in dict.fromkeys(named):
+        if label not in ids:
+            meant = matching_languages(label, languages)
+            hint = f"Did you mean {' or '.join(map(repr, meant))}?" if meant else suggestion(label, ids)
+            faults.append(f"{by} names the language {label!r}, which the lexicon does not have. {hint}")
+    if faults:
+        raise LexalignError("\n".join(faults[:10]))

@@ -1,0 +1,93 @@
+"""D-PLACE's Ethnographic Atlas: a society for each language, and `cultural_similarity`, their share of equal traits."""
+
+import polars as pl
+
+from lexalign.ingest.catalogue import Dataset, Remote, github
+from lexalign.ingest.context import Context
+from lexalign.ingest.sources import glottolog
+from lexalign.ingest.tabular import read_published
+from lexalign.warehouse.errors import LexalignError, listing, suggestion
+from lexalign.warehouse.store import Rows
+
+COMMIT = "5aa46eea62815daa283ac67cc757065a1b3be16e"
+DATASET = Dataset(
+    "dplace",
+    COMMIT[:7],
+    "CC BY-NC 4.0",
+    "Kirby et al. (2016). D-PLACE: A Global Database of Cultural, Linguistic and Environmental Diversity. PLoS ONE 11.",
+)
+PINS = {
+    "societies.csv": {"sha256": "74912ee53ec45319534f04b9b61948d6ee31b3171c74fed9115464cf09c952af"},
+    "variables.csv": {"sha256": "556fc8df96e4127d7608a02e18f19c641539b5e30fc91fa9c4ba9d824178c018"},
+    "data.csv": {"git_blob": "4090bad8865b7bafd1a190e4381be1ae1a18642f"},
+}
+BASE = github("D-PLACE/dplace-dataset-ea", COMMIT)
+FILES = {name: Remote(DATASET, f"dplace-ea/cldf/{name}", f"{BASE}/cldf/{name}", **pin) for name, pin in PINS.items()}
+
+# The 92 traits of Thompson et al. (2020), and their societies where a Glottocode gives none or several.
+TRAITS = [f"EA{number:03}" for number in (*range(1, 89), 90, 94, 112, 201)]
+SOCIETIES = {"eng": "Cf1", "spa": "Ce6", "cmn": "Ed10", "jpn": "Ed5", "heb": "Cj3", "rus": "Ch11", "ell": "Ce7"}
+
+
+def load(context: Context) -> dict[str, Rows]:
+    societies, variables, data = (read_published(context.read(file)) for file in FILES.values())
+    # A missing value has a code too, such as EA006-NA, and two of those do not agree.
+    traits = (
+        data.filter(pl.col("Var_ID").is_in(TRAITS), pl.col("Value") != "", ~pl.col("Code_ID").str.ends_with("-NA"))
+        .select(society="Soc_ID", trait="Var_ID", code="Code_ID", value="Value")
+        .unique(["society", "trait", "code"], keep="first", maintain_order=True)
+        .with_columns(trait_name=pl.col("trait").replace_strict(variables["ID"], variables["Name"], default=None))
+    )
+    chosen = _choose(context, societies, traits)
+    coded = chosen.join(traits, on="society").select("language", "trait", "code")
+    similarity = (
+        coded.join(coded, on="trait", suffix="_b")
+        .filter(pl.col("language") < pl.col("language_b"))
+        .group_by("language_b", "trait", language_a="language")
+        .agg(agrees=(pl.col("code") == pl.col("code_b")).any())
+        .group_by("language_a", "language_b")
+        .agg(value=pl.col("agrees").mean())
+        .with_columns(feature=pl.lit("cultural_similarity"))
+        .sort("language_a", "language_b")
+    )
+    return {
+        "societies": chosen,
+        "society_traits": traits.filter(pl.col("society").is_in(chosen["society"].implode())),
+        "pair_features": similarity,
+    }
+
+
+def _choose(context: Context, societies: pl.DataFrame, traits: pl.DataFrame) -> pl.DataFrame:
+    """The study's society, or Thompson et al.'s, or the best-coded one that speaks the language or a dialect of it."""
+    names = dict(societies["ID", "Name"].iter_rows())
+    ids = {society.lower(): society for society in names}
+    named = context.study.settings.societies
+    context.whole_lexicon.require_languages(named, "[societies]")
+    for society in named.values():
+        if society.lower() not in ids:
+            known = [f"{society} ({name})" for society, name in names.items()]
+            raise LexalignError(
+                f"[societies]: D-PLACE has no society with the id {society!r}. {suggestion(society, known)}"
+            )
+    parents = dict(glottolog.languoids(context)["ID", "Language_ID"].drop_nulls().iter_rows())
+    n_traits = dict(traits["society"].value_counts().iter_rows())
+    speakers = {}
+    for society, glottocode in sorted(
+        societies["ID", "Glottocode"].iter_rows(), key=lambda row: n_traits.get(row[0], 0)
+    ):
+        speakers[glottocode] = speakers[parents.get(glottocode, glottocode)] = society
+    speakers.pop(None, None)
+
+    rows, without = [], []
+    for language, iso, glottocode in context.lexicon.languages["language", "iso639_3", "glottocode"].iter_rows():
+        label = named.get(language) or SOCIETIES.get(glottolog.STANDARD_VARIETIES.get(iso, iso), "")
+        if society := ids.get(label.lower()) or speakers.get(glottocode):
+            rows.append((language, society, names[society]))
+        else:
+            without.append(language)
+    if without:
+        context.notes.append(
+            f"D-PLACE has no society for {listing(without)}, so their pairs have no cultural_similarity. "
+            "The study can name one under [societies]."
+        )
+    return pl.DataFrame(rows, dict.fromkeys(["language", "society", "name"], pl.String), orient="row")

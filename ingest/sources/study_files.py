@@ -1,0 +1,94 @@
+"""The study's own files of domains and features."""
+
+from pathlib import Path
+
+import polars as pl
+
+from lexalign.ingest.context import Context
+from lexalign.ingest.tabular import LINE, numbers, read_table, require
+from lexalign.warehouse.errors import LexalignError, listing, suggestion
+from lexalign.warehouse.store import Rows
+
+ALWAYS = True
+
+CONCEPT_KEYS = ["concept", "language", "space"]
+PAIR_KEYS = ["language_a", "language_b", "concept"]
+
+
+def enrich(context: Context) -> None:
+    if name := context.study.settings.domains:
+        path = context.read(name)
+        table = read_table(path, ["concept", "domain"], ["concept"])
+        require(table, path, "concept", "domain")
+        domains = _of_known_concepts(context, table, path).unique(["concept", "domain"], maintain_order=True)
+        _refuse_repeats(domains, path, ["concept"])
+        context.lexicon.concepts = context.lexicon.concepts.update(domains["concept", "domain"], on="concept")
+
+
+def load(context: Context) -> dict[str, Rows]:
+    settings = context.study.settings
+    domains = context.lexicon.concepts["domain"].drop_nulls().unique().sort()
+    for domain in settings.exclude_domains:
+        if domain not in domains:
+            context.notes.append(
+                f"exclude_domains names {domain!r}, which no concept has. {suggestion(domain, domains)}"
+            )
+    files = {
+        "concept_features": [
+            _features(context, name, CONCEPT_KEYS, CONCEPT_KEYS[:1]) for name in settings.concept_features
+        ],
+        "pair_features": [_features(context, name, PAIR_KEYS, PAIR_KEYS[:2]) for name in settings.pair_features],
+    }
+    return {table: pl.concat(frames, how="diagonal") for table, frames in files.items() if frames}
+
+
+def _features(context: Context, name: str, keys: list[str], required: list[str]) -> pl.DataFrame:
+    """A long table (`feature` and `value`), or a wide one with a column per feature."""
+    path = context.read(name)
+    table = read_table(path, [*keys, "feature", "value", "gloss", "domain", "note", "notes", "comment"], required)
+    require(table, path, *required)
+    keys = [key for key in keys if key in table.columns]
+    if "feature" in table.columns:
+        require(table.with_columns(pl.col("^value$").fill_null("")), path, "feature", "value")
+        table = table.select(*keys, LINE, "feature", numbers(table, path, "value"))
+    else:
+        features = table.drop(*keys, LINE, "gloss", "domain", "note", "notes", "comment", strict=False).columns
+        if not features:
+            raise LexalignError(f"{path} needs the columns `feature` and `value`, or a column for each feature.")
+        table = table.with_columns(numbers(table, path, feature) for feature in features)
+        table = table.unpivot(features, index=[*keys, LINE], variable_name="feature", value_name="value")
+    for key in keys:
+        if key.startswith("language"):
+            context.whole_lexicon.require_languages(table[key].drop_nulls(), str(path))
+    if "language_a" in keys:
+        pair = ("language_a", "language_b")
+        table = table.with_columns(language_a=pl.min_horizontal(pair), language_b=pl.max_horizontal(pair))
+    table = (
+        _of_known_concepts(context, table, path)
+        .drop_nulls("value")
+        .unique([*keys, "feature", "value"], maintain_order=True)
+    )
+    _refuse_repeats(table, path, [*keys, "feature"])
+    return table.drop(LINE)
+
+
+def _of_known_concepts(context: Context, table: pl.DataFrame, path: Path) -> pl.DataFrame:
+    """Norms list more concepts than a lexicon has, so others are counted, and only a file with none is refused."""
+    if "concept" not in table.columns:
+        return table
+    concepts = context.lexicon.concepts["concept"]
+    is_known = pl.col("concept").is_in(concepts.implode()).fill_null(True)
+    known, unknown = table.filter(is_known), table.filter(~is_known)["concept"].unique(maintain_order=True)
+    if len(unknown):
+        message = f"{path.name} has {len(unknown):,} concepts that the lexicon lacks: {listing(unknown, 5)}."
+        if known.is_empty():
+            raise LexalignError(f"{message} It has no others. The lexicon's ids look like: {listing(concepts, 3)}.")
+        context.notes.append(message)
+    return known
+
+
+def _refuse_repeats(table: pl.DataFrame, path: Path, keys: list[str]) -> None:
+    if len(lines := table.filter(pl.struct(keys).is_duplicated())[LINE]):
+        raise LexalignError(
+            f"{path} gives different values for the same {listing(keys)} on lines {listing(lines, 10)}."
+        )

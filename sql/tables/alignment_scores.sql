@@ -1,0 +1,14 @@
+create table if not exists alignment_scores (
+    space varchar not null,
+    language_a varchar not null,
+    language_b varchar not null,
+    concept varchar not null,
+    snc double,
+    overlap double not null,
+    n_neighbors integer not null,
+    overlap_chance double not null
+);
+
+comment on table alignment_scores is 'One row per space, language pair and concept that both languages have.';
+comment on column alignment_scores.overlap_chance is
+'The overlap that the pair would have with neighbours drawn at random.';

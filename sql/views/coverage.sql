@@ -1,0 +1,31 @@
+create or replace view coverage as
+
+with scored as (
+    select
+        space,
+        language,
+        concept
+    from neighbors
+    where rank = 1
+)
+
+select
+    concept_status.space,
+    concept_status.language,
+    concept_status.concept,
+    concept_status.status,
+    concept_words.word,
+    scored.concept is not null as is_scored
+from concept_status
+left join concept_words
+    on concept_status.language = concept_words.language and concept_status.concept = concept_words.concept
+left join scored
+    on
+        concept_status.space = scored.space
+        and concept_status.language = scored.language
+        and concept_status.concept = scored.concept;
+
+comment on view coverage is 'One row per space, language and concept: whether it has a vector, and if not, why.';
+comment on column coverage.status is 'ok, or why the concept has no vector.';
+comment on column coverage.is_scored is
+'False also where the language has too few concepts, or the study keeps only shared concepts.';

@@ -1,0 +1,139 @@
+"""The study file: one TOML file that says everything that decides the results."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from lexalign.warehouse.errors import LexalignError, suggestion
+
+BUNDLED = Path(__file__).parent / "studies"
+
+Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+"""A list of strings, where a single one may stand without brackets."""
+
+PerLanguage = str | dict[str, str]
+"""One value, in which `{language}` stands for the language's id, or a table with a value per language."""
+
+
+class Section(BaseModel):
+    """A table of the study file. A key that it does not have is refused, with a suggestion."""
+
+    model_config = ConfigDict(frozen=True, strict=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        if isinstance(values, dict) and (unknown := [key for key in values if key not in cls.model_fields]):
+            raise ValueError(" ".join(f"Unknown key {key!r}. {suggestion(key, cls.model_fields)}" for key in unknown))
+        return values
+
+
+SectionT = TypeVar("SectionT", bound=Section)
+
+
+class LexiconSettings(Section):
+    source: str | None = None
+    path: str | None = None
+    sheet: str | None = None
+    languages: str | None = None
+    form_columns: Names = []
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if (self.source is None) == (self.path is None):
+            raise ValueError("Give either `path` or `source`.")
+        return self
+
+
+class Settings(Section):
+    """The top level of the file. A table of tables is checked by the module that owns it, with `Study.section`."""
+
+    languages: Names | None = None
+    k: int | None = Field(None, ge=3)
+    concepts: Literal["all", "shared"] = "all"
+    seed: int = Field(0, ge=0)
+    sources: Names = []
+    exclude_domains: Names = []
+    domains: str | None = None
+    concept_features: Names = []
+    pair_features: Names = []
+    societies: dict[str, str] = {}
+    validations: Names | None = None
+    validation: dict[str, Any] = {}
+    lexicon: LexiconSettings | None = None
+    spaces: dict[str, dict[str, Any]] = {}
+    dictionaries: dict[str, dict[str, Any]] = {}
+    mappings: dict[str, dict[str, Any]] = {}
+    transfers: dict[str, dict[str, Any]] = {}
+
+    @model_validator(mode="after")
+    def _some_languages(self) -> Self:
+        if self.lexicon is None and not self.languages:
+            raise ValueError("A study needs a [lexicon], or `languages` if it only maps vectors.")
+        return self
+
+
+@dataclass(frozen=True)
+class Study:
+    path: Path
+    text: str
+    settings: Settings
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def file(self, value: str) -> Path:
+        """A path that the study names, which is relative to the study file."""
+        return self.path.parent / Path(value).expanduser()
+
+    def section(self, model: type[SectionT], values: dict[str, Any], heading: str) -> SectionT:
+        """The table `[heading]`, checked against the model of the module that owns it."""
+        return _validate(model, values, self.path, heading)
+
+
+def load_study(name_or_file: str | Path) -> Study:
+    path = study_path(name_or_file)
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        values = tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise LexalignError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise LexalignError(
+            f"{path} is not valid TOML: {error}. "
+            'Text goes in straight quotes, and paths use forward slashes: "a/b.csv".'
+        ) from None
+    return Study(path, text, _validate(Settings, values, path, ""))
+
+
+def study_path(name_or_file: str | Path) -> Path:
+    bundled = bundled_studies()
+    if name_or_file in bundled:
+        return bundled[str(name_or_file)]
+    if Path(name_or_file).is_file():
+        return Path(name_or_file).absolute()
+    known = [*bundled, *(path.name for path in Path().glob("*.toml") if path.name != "pyproject.toml")]
+    raise LexalignError(f"There is no study {str(name_or_file)!r}. {suggestion(str(name_or_file), known)}")
+
+
+def bundled_studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUNDLED.glob("*.toml"))}
+
+
+def for_language(value: PerLanguage, language: str) -> str:
+    return (value if isinstance(value, str) else value[language]).replace("{language}", language)
+
+
+def _validate(model: type[SectionT], values: dict[str, Any], path: Path, heading: str) -> SectionT:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors():
+            place = ".".join(str(part) for part in (heading, *fault["loc"]) if part != "")
+            faults.append(f"{place or 'top level'}: {fault['msg'].removeprefix('Value error, ')}")
+        raise LexalignError("\n  ".join([f"{path} has faults:", *faults])) from None
