@@ -16,6 +16,8 @@ from lexalign.warehouse.errors import LexalignError, listing
 from lexalign.warehouse.progress import say
 from lexalign.warehouse.store import Piece, Rows, coded
 
+AFTER = ["training"]
+
 
 def check(run: Run) -> None:
     _tasks(run)

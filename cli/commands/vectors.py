@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexalign.cli.options import DbOption, StudyOption
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where LANGUAGE.mapped.vec is written.")],
+    mapping: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the study's first.")] = None,
+    method: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the mapping's first.")] = None,
+    study: StudyOption = None,
+    db: DbOption = None,
+) -> None:
+    """Write both languages of a study's mapping as .vec files in one space.
+
+    Example: lexalign vectors mapped --study welsh
+    """
+    from urllib.parse import quote
+
+    from lexalign.cli.writing import unnamed_study, writing
+    from lexalign.compute.bilingual.export import write_mapped
+    from lexalign.compute.mapping_plan import choose
+    from lexalign.compute.mapping_tables import fitted
+    from lexalign.compute.run import Run
+    from lexalign.ingest.freshness import is_current
+    from lexalign.warehouse.errors import LexalignError
+
+    with writing(study or unnamed_study(db), db) as store:
+        if not is_current(store, must_reach=False):
+            raise LexalignError(f"{store.path} is missing or out of date. Run `lexalign compute` first.")
+        plan, chosen = choose(Run(store), mapping, method, str(store.study.path))
+    names = [quote(language, safe="") for language in plan.settings.languages]
+    print(f"{plan.name}, {chosen}:", *write_mapped(fitted(plan, chosen)[0], folder, names))

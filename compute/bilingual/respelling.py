@@ -1,0 +1,58 @@
+"""Learn how one language spells the other's words (`television`, `telefisiwn`) from pairs that already look alike."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from rapidfuzz.distance import Levenshtein
+
+# Letters of context to the left and right, from the most particular rule to the most general.
+CONTEXTS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0))
+LEAST_SIMILARITY = 0.5
+LEAST_LENGTH = 4
+
+Rules = dict[tuple[int, str], str]
+
+
+def plain(word: str) -> str:
+    """The word in lower case and without accents."""
+    if word.isascii():
+        return word.lower()
+    return "".join(letter for letter in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(letter))
+
+
+def learn_rules(pairs: Iterable[tuple[str, str]]) -> Rules:
+    """What a letter in a context most often becomes, where that was seen at least twice."""
+    outcomes: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
+    for word, translation in pairs:
+        is_alike = Levenshtein.normalized_similarity(word, translation) >= LEAST_SIMILARITY
+        if is_alike and word != translation and len(word) >= LEAST_LENGTH:
+            for position, outcome in enumerate(_aligned(word, translation)):
+                for context in _contexts(word, position):
+                    outcomes[context][outcome] += 1
+    commonest = {context: counts.most_common(1)[0] for context, counts in outcomes.items()}
+    return {context: outcome for context, (outcome, count) in commonest.items() if count >= 2}
+
+
+def respell(word: str, rules: Rules) -> str:
+    return "".join(
+        next((rules[context] for context in _contexts(word, position) if context in rules), letter)
+        for position, letter in enumerate(word)
+    )
+
+
+def _contexts(word: str, position: int) -> Iterator[tuple[int, str]]:
+    padded = f"^^{word}$$"
+    return ((left, padded[position + 2 - left : position + 3 + right]) for left, right in CONTEXTS)
+
+
+def _aligned(word: str, translation: str) -> list[str]:
+    """For each letter of `word`, the letters of `translation` that stand for it."""
+    kept, inserted = list(word), [""] * (len(word) + 1)
+    for operation, here, there in Levenshtein.editops(word, translation):
+        if operation == "insert":
+            inserted[here] += translation[there]
+        else:
+            kept[here] = translation[there] if operation == "replace" else ""
+    kept[-1] += inserted.pop()
+    return [before + letter for before, letter in zip(inserted, kept, strict=True)]
