@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from lexalign.compute.geometry import Geometry
 from lexalign.ingest.language_codes import require_languages
@@ -91,11 +92,12 @@ class Run:
             """,
             [space, list(languages)],
         )
-        geometries = {}
-        for (language,), own in sorted(rows.partition_by("language", as_dict=True).items()):
-            stored = own["vector"].explode().fill_null(0).to_numpy().reshape(len(own), -1)
-            values = np.zeros((len(self.concepts), stored.shape[1]), np.float32)
-            values[own["position"]] = stored
-            present = np.isin(np.arange(len(self.concepts)), own["position"])
-            geometries[language] = Geometry(present, values, own["is_matrix"][0])
-        return geometries
+        by_language = sorted(rows.partition_by("language", as_dict=True).items())
+        return {language: self.geometry(own, own["is_matrix"][0]) for (language,), own in by_language}
+
+    def geometry(self, rows: pl.DataFrame, is_matrix: bool) -> Geometry:
+        """From one language's rows, with each concept's `position` from 0 and its `vector`."""
+        stored = rows["vector"].explode().fill_null(0).to_numpy().reshape(len(rows), -1)
+        values = np.zeros((len(self.concepts), stored.shape[1]), np.float32)
+        values[rows["position"]] = stored
+        return Geometry(np.isin(np.arange(len(self.concepts)), rows["position"]), values, is_matrix)

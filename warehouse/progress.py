@@ -33,3 +33,17 @@ def bar(description: str, total: float | None) -> Iterator[Callable[[float], Non
                 say(f"{description}: {done / total:.0%}" if total else f"{description}: {done:,.0f}")
 
         yield advance
+
+
+@contextmanager
+def share_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that sets a progress bar to a share from 0 to 1."""
+    shown = 0.0
+    with bar(description, 1) as advance:
+
+        def show(share: float) -> None:
+            nonlocal shown
+            advance(share - shown)
+            shown = share
+
+        yield show

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexalign.compute.bilingual.arrays import Matrix, beside, host, normalize
-from lexalign.compute.contextual.variants import _WELSH_MUTATIONS as WELSH_MUTATIONS
+from lexalign.compute.contextual.variants import WELSH_MUTATIONS
 
 # Spelling alone would join `gath` (cat) to `cath` and also `gan` (by) to `can` (hundred).
 LEAST_COSINE = 0.35

@@ -1,6 +1,7 @@
 """A transformer that turns words, alone or in their sentences, into vectors."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -115,6 +116,12 @@ class Encoder:
         return LexalignError(
             f"The model {self.name!r} does not fit in the memory of {self.device}. Use --device cpu or a smaller model."
         )
+
+
+@lru_cache(maxsize=1)
+def load_encoder(model: str, revision: str | None, device: str, precision: str) -> Encoder:
+    """An `Encoder` that stays loaded until another is asked for."""
+    return Encoder(model, revision, device, precision)
 
 
 def _batches(lengths: np.ndarray, most_tokens: int) -> Iterator[tuple[int, int, list[tuple[int, int]]]]:

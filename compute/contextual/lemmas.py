@@ -3,22 +3,20 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+_OWN_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
 
-def language_code(language: str) -> str:
-    """The shortest ISO 639 code of a language or its macrolanguage: `et` for `ekk`. Any other id stays as it is."""
-    from langcodes import Language, tag_is_valid
 
-    return (Language.get(language).prefer_macrolanguage().language or language) if tag_is_valid(language) else language
+def has_lemmas(code: str) -> bool:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return _OWN_CODES.get(code, code) in SUPPORTED_LANGUAGES
 
 
 def lemma_dictionary(code: str) -> Mapping[str, str]:
     """The lemma of each known form. Empty for a language that simplemma lacks."""
     from simplemma.strategies import DefaultDictionaryFactory
 
-    try:
-        return DefaultDictionaryFactory(cache_max_size=0).get_dictionary({"no": "nb"}.get(code, code))
-    except ValueError:
-        return {}
+    return DefaultDictionaryFactory(0).get_dictionary(_OWN_CODES.get(code, code)) if has_lemmas(code) else {}
 
 
 def inflections(lemmas: Collection[str], dictionary: Mapping[str, str]) -> dict[str, list[str]]:

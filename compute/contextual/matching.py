@@ -11,9 +11,9 @@ import regex
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from lexalign.compute.contextual.folding import Folded, Folder, Kind
-from lexalign.compute.contextual.lemmas import language_code
 from lexalign.compute.contextual.pieces import ranges
 from lexalign.compute.contextual.variants import UNSPACED, Pattern, pattern, variants
+from lexalign.ingest.language_codes import short_code
 
 # Here a word starts after an apostrophe (l'eau). Elsewhere what follows one is a suffix or clitic (Ankara'da).
 _ELIDING = frozenset({"fr", "it", "ca", "oc", "ga", "gd", "br", "mt"})
@@ -43,8 +43,8 @@ class Matches(NamedTuple):
 class Matcher:
     """Every spelling of every form in one Aho-Corasick automaton, and the rules for where a word begins and ends."""
 
-    def __init__(self, forms: Sequence[str], language: str, by_lemma: bool = False) -> None:
-        self._code = language_code(language)
+    def __init__(self, forms: Sequence[str], language: str | None, by_lemma: bool = False) -> None:
+        self._code = short_code(language or "und")
         self._folder = Folder(self._code)
         patterns = [pattern(form) for form in forms]
         self._gapped = {row: _neighbours(found) for row, found in enumerate(patterns) if found.earlier or found.later}

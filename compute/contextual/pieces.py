@@ -42,6 +42,10 @@ class Splitter:
         """The part of the work that runs outside the interpreter's lock."""
         return self._backend.encode_batch(list(texts))
 
+    def spell(self, words: Sequence[str]) -> list[str]:
+        """Each word's pieces, with spaces between them. Words that the model cannot tell apart get the same."""
+        return [" ".join(found.tokens) for found in self._backend.encode_batch(list(words), add_special_tokens=False)]
+
     def pieces(self, encodings: Sequence[Any], spans: np.ndarray) -> Pieces:
         """`spans` has a row (text, start, end) for each span. A piece that overlaps a span belongs to it."""
         lengths = np.fromiter(map(len, encodings), np.int64, len(encodings))

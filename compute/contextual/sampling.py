@@ -54,7 +54,7 @@ class _Block(NamedTuple):
 def sample_contexts(
     blocks: Iterable[list[str]],
     forms: Sequence[str],
-    language: str,
+    language: str | None,
     max_contexts: int,
     seed: int = 0,
     by_lemma: bool = False,

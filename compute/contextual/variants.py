@@ -20,7 +20,7 @@ _PROCLITICS = {
     "ar": ["ال", "و", "ف", "ب", "ل", "وال", "فال", "بال", "كال", "لل", "وب", "ول", "وبال", "ولل"],
     "he": ["ה", "ו", "ב", "ל", "מ", "כ", "ש", "וה", "וב", "ול", "ומ", "מה", "שה", "שב", "כש", "כשה"],
 }
-_WELSH_MUTATIONS = {
+WELSH_MUTATIONS = {
     "ch": [], "ph": [], "th": [], "dd": [], "ll": ["l"], "rh": ["r"], "m": ["f"],
     "p": ["b", "mh", "ph"], "t": ["d", "nh", "th"], "c": ["g", "ngh", "ch"], "b": ["f", "m"], "d": ["dd", "n"],
     "g": ["", "ng"], **{vowel: ["h" + vowel] for vowel in "aeiouwy"},
@@ -112,8 +112,8 @@ def _attached(variant: Variant, code: str, dictionary: Mapping[str, str]) -> Ite
 
 
 def _mutations(word: str) -> list[str]:
-    initial = next((start for start in (word[:2].lower(), word[:1].lower()) if start in _WELSH_MUTATIONS), None)
+    initial = next((start for start in (word[:2].lower(), word[:1].lower()) if start in WELSH_MUTATIONS), None)
     if initial is None or len(word) == len(initial):
         return []
-    mutated = [new + word[len(initial) :] for new in _WELSH_MUTATIONS[initial]]
+    mutated = [new + word[len(initial) :] for new in WELSH_MUTATIONS[initial]]
     return [form[0].upper() + form[1:] for form in mutated] if word[0].isupper() else mutated

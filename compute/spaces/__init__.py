@@ -68,12 +68,18 @@ def from_forms(words: Words, vectors: np.ndarray, status: Sequence[str], **looku
     """The bundle of a space that has a vector for each form. `lookups` are further columns of `form_lookups`."""
     is_found = np.array([reason == OK for reason in status], bool)
     means = mean_direction(vectors[is_found], words.owners[is_found], len(words.concepts))
+    return {"vectors": means, **lookup_tables(words, status, means.any(axis=1), **lookups)}
+
+
+def lookup_tables(words: Words, status: Sequence[str], present: np.ndarray, **lookups: Sequence[Any]) -> Bundle:
+    """A bundle's `status` and `form_lookups`, from each form's status and the concepts that are present."""
     reasons = dict(zip(words.owners[::-1].tolist(), status[::-1], strict=True))
-    reasons |= dict.fromkeys(words.owners[is_found].tolist(), "forms cancel out")
-    reasons |= dict.fromkeys(np.flatnonzero(means.any(axis=1)).tolist(), OK)
+    reasons |= {
+        owner: "forms cancel out" for owner, reason in zip(words.owners.tolist(), status, strict=True) if reason == OK
+    }
+    reasons |= dict.fromkeys(np.flatnonzero(present).tolist(), OK)
     columns = {"concept": [words.concepts[owner] for owner in words.owners], "form": words.forms, "status": status}
     return {
-        "vectors": means,
         "status": [reasons.get(index, NO_FORM) for index in range(len(words.concepts))],
         "form_lookups": pa.table({name: pa.array(values, pa.string()) for name, values in (columns | lookups).items()}),
     }

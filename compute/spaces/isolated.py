@@ -1,8 +1,8 @@
 """A word alone through a transformer: the paper's SNC-ave. It stays in float32, as 16 bits move its scores."""
 
-from functools import lru_cache, partial
+from functools import partial
 
-from lexalign.compute.contextual.encoder import Encoder
+from lexalign.compute.contextual.encoder import load_encoder
 from lexalign.compute.model_identity import Model, pin_model
 from lexalign.compute.run import Run, Words
 from lexalign.compute.spaces import OK, Space, from_forms
@@ -24,21 +24,9 @@ class Settings(Space):
 
 
 def embed(model: Model, words: Words, layers: list[int] | None, device: str) -> cache.Bundle:
-    encoder = _encoder(model.source, model.revision, device)
+    encoder = load_encoder(model.source, model.revision, device, "float32")
     vectors, is_known = encoder.isolated(words.forms, layers)
-    pieces = [
-        " ".join(
-            token
-            for token, is_special in zip(encoding.tokens, encoding.special_tokens_mask, strict=True)
-            if not is_special
-        )
-        for encoding in encoder.splitter.tokenize(words.forms)
-    ]
+    pieces = encoder.splitter.spell(words.forms)
     status = [OK if known else "unknown token" for known in is_known]
     bundle = from_forms(words, vectors, status, found_as=pieces, found_by=["pieces"] * len(pieces))
     return bundle | {"sources": [model.provenance()]}
-
-
-@lru_cache(maxsize=1)
-def _encoder(source: str, revision: str | None, device: str) -> Encoder:
-    return Encoder(source, revision, device)

@@ -1,0 +1,38 @@
+"""A word is its vectors in many sentences, and two words are as close as their closest pair: the paper's SNC-cloud."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lexalign.compute.contextual.concepts import cloud_similarities
+from lexalign.compute.corpus_space import CorpusSpace, Geometries, Sample
+from lexalign.compute.geometry import Geometry
+from lexalign.warehouse import cache
+from lexalign.warehouse.progress import share_bar
+
+
+class Settings(CorpusSpace):
+    layers: list[int] | None = [-1]
+
+    def measure(self) -> Callable[[Sample], Geometries]:
+        return closest
+
+
+def closest(sample: Sample) -> Geometries:
+    from lexalign.compute.contextual.clouds import Unfinished, closest_pairs
+
+    words, checkpoint = sample.words, cache.key("closest pairs", sample.key, sample.points.device.type)
+    saved = cache.load(checkpoint)
+    with share_bar(f"Closest pairs of {words.language}") as on_progress:
+        halves = closest_pairs(
+            sample.points,
+            sample.clouds.rows,
+            sample.clouds.sizes.ravel(),
+            resume=Unfinished(**saved) if saved else None,
+            save=lambda state: cache.save(checkpoint, state._asdict()),
+            on_progress=on_progress,
+        )
+    cache.discard(checkpoint)
+    members = [sample.distinct[words.owners == concept] for concept in range(len(words.concepts))]
+    matrices = cloud_similarities(halves, members)
+    return Geometries(*(Geometry(np.isfinite(matrix.diagonal()), np.nan_to_num(matrix), True) for matrix in matrices))

@@ -1,0 +1,19 @@
+"""A word is the mean of its vectors in many sentences."""
+
+from collections.abc import Callable
+
+from lexalign.compute.contextual.concepts import mean_vectors
+from lexalign.compute.corpus_space import CorpusSpace, Geometries, Sample
+from lexalign.compute.geometry import Geometry, mean_direction
+
+
+class Settings(CorpusSpace):
+    def measure(self) -> Callable[[Sample], Geometries]:
+        return means
+
+
+def means(sample: Sample) -> Geometries:
+    words = sample.words
+    by_form = mean_vectors(sample.vectors, sample.clouds)[:, sample.distinct]
+    by_concept = [mean_direction(vectors, words.owners, len(words.concepts)) for vectors in by_form]
+    return Geometries(*(Geometry(vectors.any(axis=1), vectors) for vectors in by_concept))

@@ -1,0 +1,10 @@
+create table if not exists half_self_scores (
+    space varchar not null,
+    language varchar not null,
+    concept varchar not null,
+    snc double,
+    overlap double not null
+);
+
+comment on table half_self_scores is
+'One row per corpus space, language and concept: one half of the contexts aligned with the other.';

@@ -1,0 +1,11 @@
+create table if not exists occurrences (
+    space varchar not null,
+    language varchar not null,
+    form varchar not null,
+    sentence_id integer not null,
+    span_start integer not null,
+    span_end integer not null,
+    half tinyint not null
+);
+
+comment on table occurrences is 'One row per occurrence of a form that a corpus space uses. concordance shows them.';
