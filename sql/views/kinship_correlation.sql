@@ -1,0 +1,21 @@
+create or replace view kinship_correlation as
+
+select
+    space,
+    measure,
+    feature as gaps,
+    control,
+    family,
+    r,
+    p,
+    n,
+    p_permutation,
+    p_adjusted,
+    p_within_families,
+    spearman
+from controlled_correlation
+where feature in ('lambda_paper', 'lambda_known', 'lambda_mapped', 'lambda_mapped_known');
+
+comment on view kinship_correlation is
+'One row per metric, lambda and control: how its mean over kin_mapping follows kinship gaps (Karidi et al., 5.2).';
+comment on column kinship_correlation.gaps is 'The column of kinship_similarity.';
