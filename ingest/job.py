@@ -12,7 +12,7 @@ from lexalign.ingest import cldf, wordlist
 from lexalign.ingest.context import Context
 from lexalign.ingest.download import OutOfReach
 from lexalign.ingest.freshness import is_current, stamp
-from lexalign.ingest.language_codes import NAMING_COLUMNS
+from lexalign.ingest.language_codes import NAMING_COLUMNS, aliases
 from lexalign.ingest.lexicon import Lexicon
 from lexalign.ingest.locations import Location
 from lexalign.warehouse import cache, plugins
@@ -47,6 +47,12 @@ def ingest(store: Store) -> bool:
 
     lexicon = context.lexicon
     tables["languages"] = {"languages": lexicon.languages}
+    codes = lexicon.languages.select("language", "iso639_3").drop_nulls().iter_rows()
+    tables["aliases"] = {
+        "language_aliases": [
+            {"language": language, "alias": alias} for language, code in codes for alias in aliases(code)
+        ]
+    }
     tables["concepts"] = {
         "concepts": lexicon.concepts.with_columns(
             position=pl.int_range(1, pl.len() + 1),

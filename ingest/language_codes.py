@@ -39,6 +39,19 @@ def short_code(iso639_3: str) -> str:
         return iso639_3
 
 
+def aliases(iso639_3: str) -> list[str]:
+    """A language's other usual codes and names: `et`, `est`, `Estonian` and `eesti` for `ekk`."""
+    try:
+        language = langcodes.Language.get(short_code(iso639_3))
+        if not language.language or not language.is_valid():
+            return []
+        codes = [language.language, language.to_alpha3(), language.to_alpha3("B")]
+    except (langcodes.LanguageTagError, LookupError):
+        return []
+    codes += [code for code, meant in PAPER_CODES.items() if short_code(meant) == language.language]
+    return sorted({*codes, language.language_name(), language.autonym()} - {iso639_3})
+
+
 def matching_languages(label: str, languages: list[dict[str, Any]]) -> list[str]:
     """The ids of those rows of `languages` that a user may mean by an id, a name, a Glottocode or an ISO code."""
     wanted = label.strip().casefold()

@@ -10,6 +10,8 @@ from lexalign.warehouse.errors import LexalignError
 if TYPE_CHECKING:
     import polars as pl
 
+    from lexalign.warehouse.explanation import Explanation
+
 
 def connect(db: str | Path | None = None, *, study: str | Path | None = None) -> Warehouse:
     """Open a warehouse read-only: the file `db`, or else that of `study`, or else the one that the commands use.
@@ -43,6 +45,12 @@ class Warehouse:
     def table(self, name: str) -> pl.DataFrame:
         """A whole table or view."""
         return self.sql("select * from query_table(?)", [name])
+
+    def explain(self, concept: str, first_language: str, second_language: str) -> Explanation:
+        """Why a concept (an id, a gloss or a word) has its score for two languages (names or codes)."""
+        from lexalign.warehouse.explanation import explain
+
+        return explain(self.connection, concept, first_language, second_language)
 
     def close(self) -> None:
         self.connection.close()

@@ -1,0 +1,149 @@
+"""Lays an explanation out for a terminal."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from lexalign.warehouse.explanation import Explanation, Row
+
+SIDES = ("first", "second")
+N_LOWERING, N_RAISING, N_CONTEXTS = 5, 3, 3
+CONTEXT_CHARACTERS = 45
+LEFT_TO_RIGHT_MARK = "\u200e"
+
+
+def render(explanation: Explanation, space: str, top: int, width: int) -> str:
+    page = io.StringIO()
+    console = Console(file=page, width=width, color_system=None, markup=False, emoji=False, force_jupyter=False)
+    for part in _parts(explanation, space, top):
+        console.print(part)
+    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+
+
+def _parts(explanation: Explanation, space: str, top: int) -> Iterator[str | Table]:
+    names = explanation.first_name, explanation.second_name
+    words = explanation.first_word, explanation.second_word
+    facts = [f"concept {explanation.concept}", explanation.domain]
+    yield _shown(f"{explanation.gloss} ({'; '.join(filter(None, facts))})")
+    yield "   ".join(_shown(f"{name}: {word or 'no word'}") for name, word in zip(names, words, strict=True))
+    if explanation.same_words:
+        yield _shown(f"Both languages use the same words for {', '.join(explanation.same_words)}.")
+    if explanation.caveat:
+        yield explanation.caveat
+    scores = explanation.answers["scores"].rows
+    yield ""
+    yield from _scores(scores)
+    neighbors = [row for row in explanation.answers["neighbors"].rows if row["space"] == space]
+    if neighbors:
+        yield from _lists(neighbors, names, space, top)
+        yield from _pulls(neighbors, names)
+    yield from _contexts(explanation, space)
+    if others := [row["space"] for row in scores if row["space"] != space and row["overlap"] is not None]:
+        yield ""
+        yield _shown(f"For the neighbours in another space, add --space {' or '.join(others)}.")
+
+
+def _scores(scores: list[Row]) -> Iterator[str | Table]:
+    rows = (
+        [
+            row["space"],
+            _number(row["snc"]),
+            _number(row["mean_snc"]),
+            f"{row['rank']:,} of {row['n_concepts']:,}" if row["rank"] else "-",
+            _number(row["overlap"]),
+            _number(row["overlap_chance"]),
+        ]
+        for row in scores
+    )
+    yield _table(["Space", "SNC", "Pair's mean", "Rank in pair", "Overlap", "By chance"], "<>>>>>", rows)
+    yield from (_shown(f"No SNC in {row['space']} ({row['why_missing']}).") for row in scores if row["why_missing"])
+
+
+def _lists(neighbors: list[Row], names: tuple[str, str], space: str, top: int) -> Iterator[str | Table]:
+    lists = [
+        sorted((row for row in neighbors if row[f"{side}_rank"]), key=lambda row: row[f"{side}_rank"]) for side in SIDES
+    ]
+    k = max(map(len, lists))
+    is_paired = all(lists)
+    yield ""
+    yield _shown(f"Nearest {min(top, k)} of {k} neighbours in {space}")
+    if is_paired:
+        n_shared = sum(row["is_shared"] for row in neighbors)
+        yield f"* is on both lists, as {n_shared} of the {k} are. ~ is missing from the other language, so not scored."
+
+    def cells(row: Row | None, side: str) -> list[str]:
+        if row is None:
+            return ["", "", ""]
+        mark = "" if not is_paired else "* " if row["is_shared"] else "  " if row["is_used"] else "~ "
+        return [mark + row[f"{side}_word"], row["gloss"], _number(row[f"{side}_similarity"])]
+
+    rows = (
+        [str(rank), *cells(first, "first"), *cells(second, "second")]
+        for rank, (first, second) in enumerate(zip_longest(lists[0][:top], lists[1][:top]), 1)
+    )
+    yield _table(["", names[0], "Gloss", "Cosine", names[1], "Gloss", "Cosine"], "><<><<>", rows)
+
+
+def _pulls(neighbors: list[Row], names: tuple[str, str]) -> Iterator[str | Table]:
+    by_pull = sorted((row for row in neighbors if row["pull"]), key=lambda row: row["pull"])
+    lowering = [row for row in by_pull[:N_LOWERING] if row["pull"] < 0]
+    raising = [row for row in by_pull[::-1][:N_RAISING] if row["pull"] > 0]
+    if not by_pull:
+        return
+    yield "\nNeighbours that pull the score down most, then up most"
+    yield "Pull is the SNC less what it would be without that neighbour."
+
+    def cells(row: Row, side: str) -> list[str]:
+        return [row[f"{side}_word"], _number(row[f"{side}_similarity"]), str(row[f"{side}_rank"] or "-")]
+
+    rows = (
+        [f"{row['pull']:+.3f}", row["gloss"], *cells(row, "first"), *cells(row, "second")] for row in lowering + raising
+    )
+    yield _table(["Pull", "Gloss", names[0], "Cosine", "Rank", names[1], "Cosine", "Rank"], "><<>><>>", rows)
+
+
+def _contexts(explanation: Explanation, space: str) -> Iterator[str]:
+    """Lines from `space`, or from another if that has no corpus."""
+    for language, name in (
+        (explanation.first_language, explanation.first_name),
+        (explanation.second_language, explanation.second_name),
+    ):
+        lines = [row for row in explanation.answers["contexts"].rows if row["language"] == language]
+        if not lines:
+            continue
+        source = space if any(row["space"] == space for row in lines) else lines[0]["space"]
+        lines = [row for row in lines if row["space"] == source]
+        yield ""
+        yield _shown(f"{name} in context: {min(N_CONTEXTS, len(lines))} of {len(lines):,} sampled for {source}")
+        for row in lines[:N_CONTEXTS]:
+            before, after = row["text_before"], row["text_after"]
+            before = "…" + before[-CONTEXT_CHARACTERS:] if len(before) > CONTEXT_CHARACTERS else before
+            after = after[:CONTEXT_CHARACTERS] + "…" if len(after) > CONTEXT_CHARACTERS else after
+            yield _shown(f"  {before}[{row['keyword']}]{after}")
+
+
+def _table(headings: list[str], alignments: str, rows: Iterable[list[str]]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading, alignment in zip(headings, alignments, strict=True):
+        is_number = alignment == ">"
+        table.add_column(_shown(heading), justify="right" if is_number else "left", overflow="fold", no_wrap=is_number)
+    for row in rows:
+        table.add_row(*map(_shown, row))
+    return table
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else f"{value:z.2f}"
+
+
+def _shown(text: str) -> str:
+    """Text that cannot steer the terminal, nor, if it runs right to left, draw the next column into its order."""
+    text = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]", " ", text)
+    runs_leftward = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+    return f"{LEFT_TO_RIGHT_MARK}{text}{LEFT_TO_RIGHT_MARK}" if runs_leftward else text
