@@ -1,13 +1,12 @@
 """The kernel: from similarity matrices to neighbours, SNC and neighbour overlap (Karidi et al. 2024, section 4.2)."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_info, threadpool_limits
 
 from lexalign.compute.geometry import Geometry
+from lexalign.compute.threads import in_threads, thread_count
 
 MIN_NEIGHBORS = 3
 MIN_VARIANCE = 1e-13
@@ -62,11 +61,10 @@ def score(languages: Sequence[Geometry], k: int, advance: Callable[[float], None
             result[:, block] = values.T
         advance(len(rows))
 
-    n_threads = max((pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"), default=1)
+    n_threads = thread_count()
     size = max(1, min(BLOCK_VALUES // (n_languages * n_concepts), -(-n_concepts // n_threads)))
     blocks = [slice(start, min(start + size, n_concepts)) for start in range(0, n_concepts, size)]
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(n_threads, 8)) as threads:
-        list(threads.map(score_block, blocks))
+    list(in_threads(score_block, blocks))
     return scores
 
 
@@ -120,11 +118,16 @@ def _directed(rows: np.ndarray, neighbors: np.ndarray, has: np.ndarray) -> tuple
         y = by_concept.take(places[:, some], axis=0)
         sums[3:5, :, some] = np.moveaxis(powers[:, some, :2] @ y, 2, 0)
         sums[5, :, some] = np.einsum("wakb,wakb->wab", y, y)
+    return r_from_sums(sums), sums[0]
+
+
+def r_from_sums(sums: np.ndarray) -> np.ndarray:
+    """Pearson's r from n and the sums of x, x^2, y, xy and y^2 along the first axis, for values of about unit size."""
     n, sum_x, sum_xx, sum_y, sum_xy, sum_yy = sums
     spread_x, spread_y = n * sum_xx - sum_x**2, n * sum_yy - sum_y**2
     is_defined = (n >= MIN_NEIGHBORS) & (np.minimum(spread_x, spread_y) > MIN_VARIANCE * n * n)
     r = (n * sum_xy - sum_x * sum_y) / np.sqrt(np.where(is_defined, spread_x * spread_y, np.nan))
-    return np.clip(r, -1, 1), n
+    return np.clip(r, -1, 1)
 
 
 def chance_overlap(present: np.ndarray, k: int) -> np.ndarray:

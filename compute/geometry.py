@@ -14,7 +14,7 @@ class Geometry:
     values: np.ndarray
     is_matrix: bool = False
 
-    def rows(self, concepts: slice) -> np.ndarray:
+    def rows(self, concepts: slice | np.ndarray) -> np.ndarray:
         """Rows of the similarity matrix, in float64. Entries of absent concepts are 0."""
         if self.is_matrix:
             return np.where(self.present[concepts, None] & self.present, self.values[concepts], 0).astype(np.float64)
