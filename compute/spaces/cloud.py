@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from pydantic import Field
 
 from lexalign.compute.contextual.concepts import cloud_similarities
 from lexalign.compute.corpus_space import CorpusSpace, Geometries, Sample
@@ -12,7 +13,7 @@ from lexalign.warehouse.progress import share_bar
 
 
 class Settings(CorpusSpace):
-    layers: list[int] | None = [-1]
+    layers: list[int] | None = Field([-1])
 
     def measure(self) -> Callable[[Sample], Geometries]:
         return closest
