@@ -25,8 +25,8 @@ class Settings(Section):
     space: str
     languages: list[str] = Field(min_length=2, max_length=2)
     dictionary: str | None = None
-    methods: Choices[Method] = [SELF_LEARNING]
-    retrievals: Choices[Retrieval] = list(RETRIEVALS)
+    methods: Choices[Method] = Field([SELF_LEARNING])
+    retrievals: Choices[Retrieval] = Field(list(RETRIEVALS))
     case: Case = "auto"
     translate: int = Field(20_000, ge=0)
 

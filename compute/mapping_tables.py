@@ -14,6 +14,7 @@ from lexalign.compute.bilingual.retrieval import Ranking
 from lexalign.compute.mapping_plan import Plan
 from lexalign.compute.run import Words
 from lexalign.compute.tasks import Task
+from lexalign.ingest.dictionary import turned
 from lexalign.warehouse import cache
 
 MAP_PARTS = ("given", "found", "source_map", "target_map")
@@ -45,7 +46,7 @@ def _induce(plan: Plan, method: str, n_translated: int | None) -> cache.Bundle:
     tables: dict[str, list[pa.Table]] = defaultdict(list)
     for step, directed in ((1, mapping), (-1, mapping.reversed())):
         source, target = plan.words[::step]
-        train, test = ([pair[::step] for pair in pairs] for pairs in (plan.train, plan.test))
+        train, test = (turned(pairs) if directed.is_reversed else pairs for pairs in (plan.train, plan.test))
         exam = set_exam(directed.source, directed.target, train, test)
         concepts = list(_concept_questions(directed, source, target))
         asked = np.union1d(exam.rows, np.array([row for _, rows, _ in concepts for row in rows], np.int64))

@@ -65,6 +65,10 @@ def describe_unused(name: str, dictionary: Dictionary) -> list[str]:
     return [f"The dictionary {name} has {len(dictionary.pairs):,} pairs. Lines not used: {counts}."] if counts else []
 
 
+def turned(pairs: list[Pair]) -> list[Pair]:
+    return [(target, source) for source, target in pairs]
+
+
 def _lines(path: Path) -> list[str]:
     if path.suffix.lower() not in SPREADSHEETS:
         return text_lines(path, "dictionary", MOST_LINES)
@@ -135,8 +139,8 @@ def _header(
             set(places) - {-1}
         ):
             return number + 1, (places[0], places[1])
-        known = [n for n, name in enumerate(names) if _COLUMN.fullmatch(name) or _is_language_name(name)]
-        if len(known) >= 2 and names[known[0]] != names[known[1]]:
+        known = [n for n, name in enumerate(names) if _COLUMN.fullmatch(name) or _named_language(name)]
+        if len({_named_language(names[n]) or names[n] for n in known[:2]}) == 2:
             is_reversed = names[known[0]].startswith(("target", "tgt", "trg"))
             return number + 1, (known[1], known[0]) if is_reversed else (known[0], known[1])
         if _is_entry(lines[number], separator) and not lines[number].startswith("#"):
@@ -148,13 +152,13 @@ def _column_of(language: str, names: list[str]) -> int:
     """The first column that is headed by the language's id, code or name, or else -1."""
     code = identify(language)[0]
     codes = {language.lower(), *([code, short_code(code)] if code else [])}
-    meant = (identify(name)[0] if _is_language_name(name) else None for name in names)
-    return next((n for n, other in enumerate(meant) if names[n] in codes or (other and short_code(other) in codes)), -1)
+    return next((n for n, name in enumerate(names) if name in codes or _named_language(name) in codes), -1)
 
 
-def _is_language_name(name: str) -> bool:
-    """Codes do not count, as nearly every short word is one. Nor do the names of small languages, such as Even."""
-    return len(name) > 3 and name.isalpha() and (code := identify(name)[0]) is not None and len(short_code(code)) == 2
+def _named_language(name: str) -> str | None:
+    """The code of a language's name. Small languages do not count, as their names (Even, Male) are often words."""
+    code = identify(name)[0] if len(name) > 3 and name.isalpha() else None
+    return short if code and len(short := short_code(code)) == 2 else None
 
 
 def _is_number(text: str) -> bool:

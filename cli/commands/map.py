@@ -36,6 +36,7 @@ def command(
     from lexalign.cli.mapping import describe, figures, read_pairs, read_sides
     from lexalign.compute.bilingual.export import write_mapped
     from lexalign.compute.bilingual.pipeline import map_and_test
+    from lexalign.ingest.dictionary import turned
     from lexalign.warehouse.errors import LexalignError
     from lexalign.warehouse.progress import say
 
@@ -44,7 +45,7 @@ def command(
     if not train and method != "self-learning":
         raise LexalignError(f"--method {method} needs --train. Only self-learning works without a dictionary.")
     step = -1 if reverse else 1
-    train_pairs, test_pairs = ([pair[::step] for pair in pairs] for pairs in read_pairs(train, test, keep))
+    train_pairs, test_pairs = (turned(pairs) if reverse else pairs for pairs in read_pairs(train, test, keep))
     first, second = read_sides([source, target][::step], max_words, device)
     chosen = retrieval or ("rerank" if method == "self-learning" else "csls")
     outcome = map_and_test(first, second, train_pairs, test_pairs, method, chosen, case, seed)

@@ -17,7 +17,7 @@ LEARNING_RATE = 2e-3
 
 
 class Classifier(nn.Module):
-    """Texts are rows of `vectors`, whose row 0 is the padding. The vectors are no part of the module, and never change."""
+    """Texts are rows of `vectors`, whose row 0 is the padding. The vectors stay outside, and never change."""
 
     def __init__(self, dim: int, n_labels: int) -> None:
         super().__init__()

@@ -18,7 +18,7 @@ SELF_LEARNING: Method = "self-learning"
 
 
 class Side:
-    """One language's words, most frequent first, and their prepared vectors. It takes `vectors` over and changes them."""
+    """One language's words, most frequent first, and their vectors, which are prepared in place."""
 
     def __init__(self, words: Sequence[str], vectors: np.ndarray, language: str | None, device: str = "cpu") -> None:
         self.words = words
@@ -104,7 +104,7 @@ def settle_case(
     if not n_lost:
         return None
     if is_exact:
-        return f"Words are matched with their case, as in VecMap. With `case` set to ignore, {n_lost:,} more pairs would have vectors."
+        return f"Case is matched, as in VecMap. With `case` set to ignore, {n_lost:,} more pairs would have vectors."
     return f"{n_lost:,} pairs have vectors only because case is ignored. Set `case` to exact to leave them out."
 
 

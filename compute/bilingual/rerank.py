@@ -81,7 +81,7 @@ def _train(lessons: Candidates, is_right: np.ndarray, seed: int) -> Scorer:
         by_affixes = affix_weights.index_select(0, affixes.flatten()).view(affixes.shape).sum(-1)
         return measures[..., 0] + (measures @ inner + bias).relu() @ outer + by_affixes
 
-    groups = [{"params": [inner, bias, outer]}, {"params": [affix_weights], "weight_decay": 0.0}]
+    groups: list[dict] = [{"params": [inner, bias, outer]}, {"params": [affix_weights], "weight_decay": 0.0}]
     optimizer = torch.optim.AdamW(groups, lr=0.01, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.01, STEPS)
     (measures, affixes), is_wrong = tensors(lessons), torch.as_tensor(~is_right)

@@ -49,10 +49,10 @@ def _contexts(word: str, position: int) -> Iterator[tuple[int, str]]:
 def _aligned(word: str, translation: str) -> list[str]:
     """For each letter of `word`, the letters of `translation` that stand for it."""
     kept, inserted = list(word), [""] * (len(word) + 1)
-    for operation, here, there in Levenshtein.editops(word, translation):
-        if operation == "insert":
-            inserted[here] += translation[there]
+    for edit in Levenshtein.editops(word, translation):
+        if edit.tag == "insert":
+            inserted[edit.src_pos] += translation[edit.dest_pos]
         else:
-            kept[here] = translation[there] if operation == "replace" else ""
+            kept[edit.src_pos] = translation[edit.dest_pos] if edit.tag == "replace" else ""
     kept[-1] += inserted.pop()
     return [before + letter for before, letter in zip(inserted, kept, strict=True)]

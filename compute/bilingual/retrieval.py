@@ -53,7 +53,7 @@ class Retriever:
             rows, bounds = shortlist(self.scale * self.source[queries[waiting]], self.target, self.penalties, width)
             is_goal = np.zeros(rows.shape, bool)
             if until is not None:
-                is_goal = np.array([np.isin(row, until[query]) for row, query in zip(rows, waiting, strict=True)])
+                is_goal = np.array([np.isin(row, until[n]) for row, n in zip(rows, waiting.tolist(), strict=True)])
             (rows, scores), is_needed = self._settle(rows, bounds, is_goal, k)
             # No target outside the shortlist scores above the shortlist's last bound.
             is_sure = ((scores >= bounds[:, -1:]) | ~is_needed).all(1) | (width >= len(self.target))

@@ -56,7 +56,7 @@ def encode(texts: Sequence[str], side: Side, offset: int, max_words: int) -> tup
 
 
 def make_task(source: Matrix, target: Matrix, train: Texts, examples: Texts, test: Texts, n_labels: int) -> Task:
-    """Keep only the vectors that are used. Target rows come after source rows in the texts, and row 0 becomes padding."""
+    """Keep only the vectors that are used, after a row of padding. In the texts, target rows follow source rows."""
     used = np.unique(np.concatenate([words for texts in (train, examples, test) for words in texts.words]))
     parts = host(source[used[used < len(source)]]), host(target[used[used >= len(source)] - len(source)])
     vectors = np.vstack([np.zeros((1, source.shape[1]), np.float32), *parts])
@@ -69,7 +69,7 @@ def make_task(source: Matrix, target: Matrix, train: Texts, examples: Texts, tes
 def run_draw(
     task: Task, sizes: Sequence[int], seed: Sequence[int], epochs: int, retrain: bool, device: str = "cpu"
 ) -> Iterator[Result]:
-    """One seeded draw: each classifier's score with each number of added examples. Larger additions hold the smaller."""
+    """One seeded draw: each classifier's score with each number of examples. Larger additions hold the smaller."""
     order = len(task.train.labels) + np.random.default_rng(seed).permutation(len(task.examples.labels))
     pooled = Texts(task.train.words + task.examples.words, np.concatenate([task.train.labels, task.examples.labels]))
     additions = [order[:size] for size in sizes]

@@ -32,10 +32,10 @@ GRID = ("model", "dim", "window", "min_count")
 
 class Settings(Space):
     corpus: Names | dict[str, Names]
-    model: Choices[Literal["fasttext", "word2vec"]] = ["fasttext"]
-    dim: Choices[Annotated[int, Field(ge=2, le=4096)]] = [Recipe.dim]
-    window: Choices[Annotated[int, Field(ge=1, le=100)]] = [Recipe.window]
-    min_count: Choices[PositiveInt] = [Recipe.min_count]
+    model: Choices[Literal["fasttext", "word2vec"]] = Field(["fasttext"])
+    dim: Choices[Annotated[int, Field(ge=2, le=4096)]] = Field([Recipe.dim])
+    window: Choices[Annotated[int, Field(ge=1, le=100)]] = Field([Recipe.window])
+    min_count: Choices[PositiveInt] = Field([Recipe.min_count])
     epochs: PositiveInt = Recipe.epochs
     threads: PositiveInt = Recipe.threads
     multiword: Multiword = "missing"
@@ -50,8 +50,8 @@ class Settings(Space):
         }
 
     def recipe(self, run: Run) -> Recipe:
-        point = (getattr(self, key)[0] for key in GRID)
-        return Recipe(*point, epochs=self.epochs, seed=run.study.settings.seed, threads=self.threads)
+        point = {key: getattr(self, key)[0] for key in GRID}
+        return Recipe(**point, epochs=self.epochs, seed=run.study.settings.seed, threads=self.threads)
 
     def training(self, words: Words, run: Run) -> Task:
         """The training of one language's vectors, which does not depend on the lexicon."""

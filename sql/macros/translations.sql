@@ -1,22 +1,20 @@
+-- The ten best translations of a word of either language, spelled as in the vectors (Espinosa-Anke et al., Table 3).
 create or replace macro translations(wanted) as table
 
-select
-    translation_candidates.mapping,
-    translation_candidates.source_language,
-    translation_candidates.target_language,
-    translation_candidates.word,
-    translation_candidates.rank,
-    translation_candidates.translation,
-    translation_candidates.score
-from translation_candidates
-inner join inductions
-    on
-        translation_candidates.mapping = inductions.mapping
-        and translation_candidates.method = inductions.method
-        and translation_candidates.retrieval = inductions.retrieval
-        and translation_candidates.source_language = inductions.source_language
-where inductions.is_translator and translation_candidates.word = nfc_normalize(wanted)
-order by translation_candidates.mapping, translation_candidates.source_language, translation_candidates.rank;
-
-comment on macro table translations is
-'The ten best translations of a word of either language, spelled as in the vectors (Espinosa-Anke et al., Table 3).';
+    select
+        translation_candidates.mapping,
+        translation_candidates.source_language,
+        translation_candidates.target_language,
+        translation_candidates.word,
+        translation_candidates.rank,
+        translation_candidates.translation,
+        translation_candidates.score
+    from translation_candidates
+    inner join inductions
+        on
+            translation_candidates.mapping = inductions.mapping
+            and translation_candidates.method = inductions.method
+            and translation_candidates.retrieval = inductions.retrieval
+            and translation_candidates.source_language = inductions.source_language
+    where inductions.is_translator and translation_candidates.word = nfc_normalize(wanted)
+    order by translation_candidates.mapping, translation_candidates.source_language, translation_candidates.rank;

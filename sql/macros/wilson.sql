@@ -1,3 +1,4 @@
+-- The lower (side -1) or upper (side 1) end of Wilson's 95% interval for a share.
 create or replace macro wilson(successes, n, side) as
 greatest(0, least(
     1,
@@ -5,5 +6,3 @@ greatest(0, least(
     + side * 1.959964 * sqrt(successes * (n - successes) / greatest(n, 1) + 1.959964::double ** 2 / 4)
     / (n + 1.959964::double ** 2)
 )) * if(n > 0, 1, null);
-
-comment on macro wilson is 'The lower (side -1) or upper (side 1) end of Wilson''s 95% interval for a share.';

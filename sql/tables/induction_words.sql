@@ -16,7 +16,9 @@ create table if not exists induction_words (
 comment on table induction_words is 'One row per mapping, method, retrieval, direction and test word.';
 comment on column induction_words.word is 'The test word, as the dictionary spells it.';
 comment on column induction_words.translations is 'Its translations in the test set. Any of them counts.';
-comment on column induction_words.status is 'ok if it and one of its translations have vectors, or else what is lacking.';
-comment on column induction_words.found_by is 'How its vector was found: exact, lower-cased form or lower-cased vocabulary.';
+comment on column induction_words.status is
+'ok if it and one of its translations have vectors, or else what is lacking.';
+comment on column induction_words.found_by is
+'How its vector was found: exact, lower-cased form or lower-cased vocabulary.';
 comment on column induction_words.is_identical is 'Whether one of its translations is spelled the same.';
 comment on column induction_words.rank is 'The place of its best-placed translation. NULL if none is in the first ten.';

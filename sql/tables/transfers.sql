@@ -16,7 +16,8 @@ create table if not exists transfers (
 
 comment on table transfers is 'One row per classification task.';
 comment on column transfers.labels is 'The labels of the training texts.';
-comment on column transfers.is_retrained is 'True if each size is trained anew, and false if it goes on from zero-shot.';
+comment on column transfers.is_retrained is
+'True if each size is trained anew, and false if it goes on from zero-shot.';
 comment on column transfers.n_train is 'Training texts in the source language.';
 comment on column transfers.n_examples is 'Texts in the target language from which added examples are drawn.';
 comment on column transfers.train_coverage is 'The share of the training texts'' words that have vectors.';

@@ -10,5 +10,6 @@ create table if not exists translation_candidates (
     score float not null
 );
 
-comment on table translation_candidates is 'One row per mapping, method, retrieval, direction, word and rank up to ten.';
+comment on table translation_candidates is
+'One row per mapping, method, retrieval, direction, word and rank up to ten.';
 comment on column translation_candidates.word is 'The word that is translated, as the vectors spell it.';

@@ -3,7 +3,7 @@ create or replace view induction_comparison as
 with covered as (
     select
         *,
-        rank is not distinct from 1 as is_right
+        coalesce(rank = 1, false) as is_right
     from induction_words
     where status = 'ok'
 ),

@@ -3,7 +3,7 @@ create or replace view translation_by_alignment as
 with ranked as (
     select
         *,
-        (rank is not distinct from 1)::integer as is_right,
+        if(rank = 1, 1, 0) as is_right,
         ntile(5) over (
             partition by mapping, method, retrieval, source_language, space order by snc, concept
         ) as quintile
@@ -58,8 +58,10 @@ inner join correlated_rows
 
 comment on view translation_by_alignment is
 'One row per mapping, method, retrieval, direction, space and fifth of the concepts by SNC: how well they translate.';
-comment on column translation_by_alignment.space is 'The space of the alignment scores, which need not be the mapped one.';
+comment on column translation_by_alignment.space is
+'The space of the alignment scores, which need not be the mapped one.';
 comment on column translation_by_alignment.quintile is 'From 1, the least aligned fifth of the concepts, to 5.';
-comment on column translation_by_alignment.r is 'Over all five fifths, the correlation of SNC with being translated rightly.';
+comment on column translation_by_alignment.r is
+'Over all five fifths, the correlation of SNC with being translated rightly.';
 comment on column translation_by_alignment.p is 'The two-sided p-value of r, taking concepts as independent.';
 comment on column translation_by_alignment.n is 'The number of concepts behind r.';

@@ -1,0 +1,76 @@
+"""What the mapping benchmarks share: running VecMap and lexalign, and made-up vectors of any size."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+DIM = 300
+
+
+class Finished(NamedTuple):
+    output: str
+    seconds: float
+    processor_seconds: float
+    peak_gb: float
+
+
+def run(*arguments: object) -> Finished:
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{arguments} failed")
+    return Finished(output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9)
+
+
+def lexalign_map(files: Sequence[Path], *options: object) -> tuple[dict, Finished]:
+    """`files` are the source and target vectors and the training and test pairs."""
+    finished = run("-m", "lexalign.cli", "map", *files[:2], "--train", files[2], "--test", files[3], "--json", *options)
+    return json.loads(finished.output), finished
+
+
+def vecmap_map(vecmap: Path, files: Sequence[Path], folder: Path) -> Finished:
+    return run("-W", "ignore", vecmap / "map_embeddings.py", "--supervised", files[2], *files[:2], *_mapped(folder))
+
+
+def vecmap_evaluate(vecmap: Path, test: Path, folder: Path, retrieval: str) -> tuple[float, float, Finished]:
+    """Coverage and P@1 of what `vecmap_map` left in `folder`."""
+    finished = run(vecmap / "eval_translation.py", *_mapped(folder), "-d", test, "--retrieval", retrieval)
+    coverage, accuracy = (float(figure) / 100 for figure in re.findall(r"([\d.]+)%", finished.output))
+    return coverage, accuracy, finished
+
+
+def made_up_vectors(n_words: int, noise: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
+    """Two languages in which word i translates word i.
+
+    As in real vectors, words fall into topics and small families, variance is uneven, and rarer words are noisier.
+    """
+    rng = np.random.default_rng(0)
+    scales = (np.arange(DIM, dtype=np.float32) + 10) ** -0.35
+    topics, families = (rng.standard_normal((n, DIM), np.float32) for n in (500, n_words // 8))
+    family = rng.integers(len(families), size=n_words)
+    turns = [np.linalg.qr(rng.standard_normal((DIM, DIM)))[0].astype(np.float32) for _ in range(2)]
+    sides = np.empty((n_words, DIM), np.float32), np.empty((n_words, DIM), np.float32)
+    for start in range(0, n_words, 50_000):
+        rows = np.arange(start, min(start + 50_000, n_words))
+        own = rng.standard_normal((len(rows), DIM), np.float32)
+        meaning = 0.7 * topics[family[rows] % len(topics)] + families[family[rows]] + 0.3 * own
+        spread = (noise * np.log10(rows + 10) / 3.5).astype(np.float32)[:, None]
+        for side, turn in zip(sides, turns, strict=True):
+            side[rows] = ((meaning + spread * rng.standard_normal(own.shape, np.float32) + 0.4) * scales) @ turn
+    return sides
+
+
+def _mapped(folder: Path) -> list[Path]:
+    return [folder / "source.vecmap.vec", folder / "target.vecmap.vec"]
