@@ -4,7 +4,9 @@ import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from gzip import BadGzipFile
 from itertools import chain
+from lzma import LZMAError
 from typing import IO
 
 import numpy as np
@@ -43,7 +45,7 @@ def read_vectors(location: Location, keep: Keep | None = None, limit: int | None
         with location.open() as raw, xopen(raw, "rb", threads=0) as file:
             promised, dimensions, blocks = _layout(file, location)
             return _collect(blocks, dimensions, promised, keep, limit, location.name)
-    except (EOFError, zlib.error, IsalError) as error:
+    except (EOFError, BadGzipFile, LZMAError, zlib.error, IsalError) as error:
         raise LexalignError(f"{location.name} is cut short or damaged ({error}). Download it again.") from None
 
 

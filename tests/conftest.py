@@ -6,9 +6,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import write_vectors
+from hypothesis import HealthCheck, settings
 
 from lexalign.cli.main import main
 from lexalign.warehouse import connect
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
 
 MIRROR = os.environ.get("LEXALIGN_MIRROR") and Path(os.environ["LEXALIGN_MIRROR"]).absolute()
 

@@ -42,7 +42,7 @@ def digest() -> str:
 
 
 def names(kind: str) -> list[str]:
-    """The names of our own `tables`, `views` or `macros`."""
+    """The names of our own `tables`, `views`, `steps` or `macros`."""
     return sorted(path.stem for path in (SQL / kind).glob("*.sql"))
 
 

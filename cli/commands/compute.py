@@ -17,7 +17,7 @@ def command(
 
     Example: lexalign compute --study northeuralex
     """
-    from lexalign.cli.summary import describe_results
+    from lexalign.cli import summary
     from lexalign.cli.writing import unnamed_study, writing
     from lexalign.compute.jobs import compute
     from lexalign.compute.run import Run
@@ -32,4 +32,4 @@ def command(
             ingest(store)
         if not compute(Run(store, device, scheduler)):
             say("Nothing has changed, so there is nothing to compute.")
-    print("\n".join(describe_results(store.path)))
+    summary.show(store.path, summary.contents, summary.results, summary.notes, summary.next_step)

@@ -6,8 +6,11 @@ def command(study: StudyOption = None, db: DbOption = None) -> None:
 
     Example: lexalign ingest --study northeuralex
     """
-    from lexalign.cli.summary import describe_contents
+    from lexalign.cli import summary
     from lexalign.cli.writing import ingest_study
 
     path, has_changed = ingest_study(study, db)
-    print("\n".join(describe_contents(path)) if has_changed else f"{path} has the study's data already.")
+    if has_changed:
+        summary.show(path, summary.contents, summary.sources, summary.notes)
+    else:
+        print(f"{path} has the study's data already.")

@@ -6,8 +6,8 @@ def command(study: StudyOption = None, db: DbOption = None) -> None:
 
     Example: lexalign status --db data/northeuralex.duckdb
     """
-    from lexalign.cli.summary import describe_results, describe_sources
+    from lexalign.cli import summary
     from lexalign.warehouse.locate import warehouse_path
 
     path = warehouse_path(study, db)
-    print("\n".join([*describe_sources(path), "", *describe_results(path)]))
+    summary.show(path, summary.contents, summary.sources, summary.results, summary.notes, summary.next_step)

@@ -1,11 +1,12 @@
 -- A step of pearson_p.
 -- The denominator of the continued fraction of the incomplete beta function (DLMF 8.17.22), from term 300 back.
+-- The linter cannot parse a lambda of two parameters.
 create or replace macro beta_fraction(a, b, x) as
-list_reduce(
+list_reduce( -- noqa: PRS
     list_transform(
         range(300, 0, -1),
         lambda term: x / ((a + term - 1) * (a + term)) * if(
-            term % 2 = 0, (term // 2) * (b - term // 2), -(a + term // 2) * (a + b + term // 2)
+            term % 2 = 0, term / 2 * (b - term / 2), -(a + (term - 1) / 2) * (a + b + (term - 1) / 2)
         )
     ),
     lambda tail, numerator: 1 + numerator / tail,

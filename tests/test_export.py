@@ -1,0 +1,77 @@
+import csv
+
+import polars as pl
+import pytest
+from helpers import edit, execute
+
+
+def test_an_export_holds_the_views_and_explains_itself(computed, study, cli, sql, tmp_path):
+    execute(
+        computed,
+        "create table private as select 1; update sources set citation = 'Ab, Cd et al. (2020). R&D. Venue 1.'",
+    )
+    cli("export", "out")
+    out = tmp_path / "out"
+    assert (
+        pl.read_parquet(out / "word_alignment.parquet").sort(pl.all()).equals(sql("from word_alignment").sort(pl.all()))
+    )
+    dictionary = pl.read_csv(out / "data_dictionary.csv")
+    assert dictionary["description"].null_count() == 0
+    assert {(path.stem, column) for path in out.glob("*.parquet") for column in pl.read_parquet_schema(path)} == set(
+        dictionary["file", "column"].rows()
+    )
+    assert {"word_neighbors", "domain_alignment", "coverage", "concepts", "languages", "sources", "runs"} < set(
+        dictionary["file"]
+    )
+    assert "private" not in dictionary["file"]
+    assert (out / "study.toml").read_text() == study.read_text()
+    assert (
+        "author = {Ab and Cd and others},\n  year = {2020},\n  title = {{R\\&D}}"
+        in (out / "references.bib").read_text()
+    )
+    assert "@misc{karidi2024," in (out / "references.bib").read_text()
+    assert str(tmp_path) not in (out / "README.md").read_text() + pl.read_parquet(out / "sources.parquet").write_csv()
+
+
+def test_filters_keep_the_rows_asked_for(computed, cli):
+    cli("export", "one", "--only", "word_alignment", "--language", "eng", "--domain", "d0")
+    assert pl.read_parquet("one/word_alignment.parquet").height == 3 * 10
+    cli("export", "two", "--language", "eng", "--language", "cym", "--concept", "c1")
+    assert pl.read_parquet("two/word_alignment.parquet")["word_a", "word_b"].rows() == [("cym1", "eng1")]
+    assert "Did you mean 'eng'?" in cli("export", "three", "--language", "engl", fails=True)
+
+
+def test_csv_text_cannot_run_as_a_formula(study, cli, tmp_path):
+    edit("words.csv", "gloss 1,", "=SUM(1),")
+    cli("compute")
+    cli(
+        "export",
+        "out",
+        "--format",
+        "csv",
+        "--query",
+        "select gloss, -1.5 as n, 'o''clock' as t from concepts where position = 2;",
+    )
+    with (tmp_path / "out/query.csv").open() as file:
+        assert list(csv.reader(file))[1] == ["'=SUM(1)", "-1.5", "o'clock"]
+
+
+@pytest.mark.parametrize("query", ["select nothing", "select error('late')", "copy forms to 'x.csv'"])
+def test_a_failed_export_leaves_the_last_one_and_no_litter(computed, cli, tmp_path, query):
+    cli("export", "results/out", "--only", "concepts")
+    before = {path: path.read_bytes() for path in (tmp_path / "results/out").iterdir()}
+    cli("export", "results/out", "--query", query, fails=True)
+    assert {path: path.read_bytes() for path in (tmp_path / "results/out").iterdir()} == before
+    assert [path.name for path in (tmp_path / "results").iterdir() if path.is_dir()] == ["out"]
+
+
+def test_an_export_replaces_an_export_and_never_a_users_file(computed, cli, tmp_path):
+    cli("export", "out", "--only", "concepts")
+    cli("export", "out", "--only", "languages")
+    assert not (tmp_path / "out/concepts.parquet").exists()
+    (tmp_path / "out/README.md").write_text("my notes")
+    assert "README.md" in cli("export", "out", fails=True)
+    assert (tmp_path / "out/README.md").read_text() == "my notes"
+    assert "cym.vec" in cli("export", "vectors", fails=True)
+    assert "is a file" in cli("export", "words.csv", fails=True)
+    assert "current folder" in cli("export", ".", fails=True)

@@ -1,0 +1,202 @@
+import csv
+import json
+import unicodedata
+
+import polars as pl
+import pytest
+from helpers import edit, set_keys
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexalign.ingest import lexicon
+from lexalign.ingest.tabular import LINE, numbers
+from lexalign.ingest.wordlist import read_wordlist
+from lexalign.warehouse import LexalignError
+
+WIDE = (
+    "concept,domain,eng,cym\nfire,World,fire,tân\ngrandmother,Kin,nan,nain; mam-gu\ntrue,,true,\nzero,Number,null,007\n"
+)
+LONG = (
+    "concept,language,form,domain\nfire,eng,fire,World\ngrandmother,eng,nan,Kin\ntrue,eng,true,\nzero,eng,null,Number\n"
+    "fire,cym,tân,\ngrandmother,cym,nain,Kin\ngrandmother,cym,mam-gu,Kin\nzero,cym,007,Number\nfire,cym,tân,World\n"
+)
+FORMS = [
+    *[("eng", "fire", "fire"), ("eng", "grandmother", "nan"), ("eng", "true", "true"), ("eng", "zero", "null")],
+    *[("cym", "fire", "tân"), ("cym", "grandmother", "nain"), ("cym", "grandmother", "mam-gu"), ("cym", "zero", "007")],
+]
+SAVED = {
+    "clean": lambda text: text,
+    "semicolons": lambda text: text.replace("nain; mam-gu", '"nain; mam-gu"').replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "bom and crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "old mac": lambda text: text.replace("\n", "\r"),
+    "title": lambda text: "sep=,\nMy concept list, 2027\n\n" + text,
+    "empty rows and columns": lambda text: text.replace("\n", ",,\n,,,\n"),
+    "headings": lambda text: text.replace("concept", " Concept").replace("domain", "DOMAIN"),
+    "padding": lambda text: text.replace(",", "\u00a0 , "),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text),
+    "pasted twice": lambda text: text * 2,
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_text(text):
+        (tmp_path / "w.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_wordlist(tmp_path / "w.csv")
+
+    return read_text
+
+
+@pytest.mark.parametrize("text", [WIDE, LONG], ids=["wide", "long"])
+@pytest.mark.parametrize("way", SAVED)
+def test_each_way_of_saving_gives_the_same_lexicon(read, text, way):
+    found = read(SAVED[way](text))
+    assert found.forms.rows() == FORMS
+    assert found.concepts["domain"].to_list() == ["World", "Kin", None, "Number"]
+    assert found.languages["language", "name", "iso639_3"].rows() == [
+        ("eng", "English", "eng"),
+        ("cym", "Welsh", "cym"),
+    ]
+
+
+def test_a_spreadsheet_with_a_cover_sheet_and_a_title(tmp_path):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook("w.xlsx") as book:
+        book.add_worksheet().write(0, 0, "About this list")
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "Words")
+        for row, line in enumerate(WIDE.splitlines(), 2):
+            sheet.write_row(row, 1, line.split(","))
+    assert read_wordlist(tmp_path / "w.xlsx").forms.rows() == FORMS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (WIDE.encode("cp1252"), "not UTF-8"),
+        (WIDE.encode("utf-16"), "not UTF-8"),
+        ("", "It is empty"),
+        ("English,Welsh\nfire,tân\n", "no header row with a column 'concept'"),
+        ("concept,eng,cym\n", "no words"),
+        ("concept,language,lexeme\nfire,eng,fire\n", "no column form"),
+        ("concept,eng,eng\nfire,a,b\n", "more than one column named eng"),
+        ("concept,eng,cym\nsofa,sofa, couch,soffa\n", "Line 2 .* more cells"),
+        ('concept,eng,cym\na,"b,c\nd,e,f\ng,h,i\n', "Line 2 .* stray quote"),
+        ("concept,eng,cym\nfire,fire,tân\n,water,dŵr\n", "no concept on line 3"),
+        ("concept,domain,eng\nfly,Animals,fly\nfly,Motion,fly\n", "more than one domain: fly"),
+        ("concept,language,form\na,eng,b\nc,Eng,d\n", "several ways: eng, Eng"),
+    ],
+    ids=range(12),
+)
+def test_an_unclear_file_is_refused_with_the_cause(read, text, message):
+    with pytest.raises(LexalignError, match=message):
+        read(text)
+
+
+CELLS = st.text(
+    st.characters(categories=["Lo", "Ll", "Nd", "Sm", "Ps"], include_characters="\"'="), min_size=1, max_size=8
+)
+
+
+@given(
+    st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=6),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+)
+def test_any_cells_survive_any_separator(tmp_path, rows, separator, quoting):
+    with (tmp_path / "w.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator, quoting=quoting).writerows(
+            [["concept", "aa", "bb"], *([f"c{i}", *row] for i, row in enumerate(rows))]
+        )
+    expected = [unicodedata.normalize("NFC", cell) for column in zip(*rows, strict=True) for cell in column]
+    assert read_wordlist(tmp_path / "w.csv").forms["form"].to_list() == expected
+
+
+@given(st.sampled_from([WIDE, LONG]), st.integers(0, 100), st.text(',;"\n\r\0 a', max_size=4), st.integers(0, 30))
+def test_a_damaged_wordlist_gives_a_lexicon_or_a_clear_error(read, text, place, inserted, n_removed):
+    try:
+        found = read(text[:place] + inserted + text[place + n_removed :])
+    except LexalignError as error:
+        assert "w.csv" in str(error)
+    else:
+        assert set(found.forms["concept"]) <= set(found.concepts["concept"].drop_nulls())
+
+
+def test_text_that_looks_like_code_stays_whole(study, cli, sql):
+    forms = ["=SUM(1,2)", "<script>a;b</script>", "o'clock", "'); drop table forms; --"]
+    pl.DataFrame({"concept": forms, "eng": forms, "cym": forms}).write_csv("words.csv")
+    cli("ingest")
+    assert sorted(sql("select form from forms where language = 'eng' and form = concept")["form"]) == sorted(forms)
+
+
+def test_a_lexicon_past_the_limit_is_refused(study, cli, monkeypatch):
+    monkeypatch.setattr(lexicon, "MAX_CONCEPTS", 39)
+    assert "has 40 concepts. The limit is 39" in cli("ingest", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [(["1.5", "-2e3", "NA", None], [1.5, -2000, None, None]), (["1,5", "−0,25", "1,234"], [1.5, -0.25, 1.234])],
+)
+def test_numbers_take_a_decimal_point_or_comma(cells, expected, tmp_path):
+    assert numbers(pl.DataFrame({"x": cells}).with_row_index(LINE), tmp_path, "x").to_list() == expected
+
+
+@pytest.mark.parametrize("cells", [["1,234", "5"], ["1,5", "2.5"], ["5 km", "1"], ["inf", "1"]])
+def test_unclear_numbers_are_refused_with_their_line(cells, tmp_path):
+    with pytest.raises(LexalignError, match=f"{cells[0]}' on line 0"):
+        numbers(pl.DataFrame({"x": cells}).with_row_index(LINE), tmp_path, "x")
+
+
+def test_the_studys_own_domains_features_and_languages(study, cli, sql, tmp_path):
+    (tmp_path / "d.csv").write_text("Concept;Domain\nc0;Mine\n")
+    (tmp_path / "wide.csv").write_text("concept;arousal;age\nc0;1,5;NA\nelsewhere;2;3\n")
+    (tmp_path / "pairs.csv").write_text("language_a,language_b,feature,value\neng,cym,contact,4\ncym,eng,contact,4\n")
+    (tmp_path / "l.csv").write_text("language,latitude,longitude\neng,0,0\ncym,0,1\n")
+    set_keys(study, 'domains = "d.csv"\nconcept_features = "wide.csv"\npair_features = ["pairs.csv"]')
+    edit(study, "[lexicon]", '[lexicon]\nlanguages = "l.csv"')
+    assert "1 concepts that the lexicon lacks: elsewhere" in cli("ingest")
+    assert sql("select domain from concepts where position < 3 order by position")["domain"].to_list() == ["Mine", "d1"]
+    assert sql("select concept, feature, value from concept_features").rows() == [("c0", "arousal", 1.5)]
+    assert sql("select language_a, feature, round(value, 2) from pair_features order by 2").rows() == [
+        ("cym", "contact", 4),
+        ("cym", "geographic_distance", 111.32),
+    ]
+    edit("pairs.csv", "cym,eng,contact,4", "cym,eng,contact,5")
+    assert "different values for the same" in cli("ingest", fails=True)
+
+
+def test_cldf_with_renamed_columns_is_read_through_its_metadata(study, cli, sql, tmp_path):
+    terms = "http://cldf.clld.org/v1.0/terms.rdf#"
+
+    def table(url, component, text, **columns):
+        (tmp_path / "cldf" / url).write_text(text)
+        described = [{"name": name, "propertyUrl": terms + term} for name, term in columns.items()]
+        return {"url": url, "dc:conformsTo": terms + component, "tableSchema": {"columns": described}}
+
+    (tmp_path / "cldf").mkdir()
+    tables = [
+        table(
+            "w.tsv",
+            "FormTable",
+            "Lect\tSense\tIPA\tSpelt\n1\t9\tkaːθ\tcath\n1\t8\tnan\tnan\n",
+            Lect="languageReference",
+            Sense="parameterReference",
+            IPA="form",
+            Spelt="value",
+        ),
+        table("l.tsv", "LanguageTable", "Key\tLabel\tIso\n1\tWelsh\tcym\n", Key="id", Label="name", Iso="iso639P3code"),
+        table("p.tsv", "ParameterTable", "Key\tLabel\n9\tcat\n8\tgran\n", Key="id", Label="name"),
+    ]
+    metadata = {"dc:license": "CC0", "dialect": {"delimiter": "\t"}, "tables": tables}
+    (tmp_path / "cldf/Wordlist-metadata.json").write_text(json.dumps(metadata))
+    edit(study, "words.csv", "cldf")
+    cli("ingest")
+    query = (
+        "select name, gloss, form from forms join concepts using (concept) join languages using (language) order by 2"
+    )
+    assert sql(query).rows() == [("Welsh", "cat", "cath"), ("Welsh", "gran", "nan")]
+    assert sql("select distinct licence from sources").item() == "CC0"
+    assert "already" in cli("ingest")
