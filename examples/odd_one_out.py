@@ -1,0 +1,28 @@
+"""For which concepts does one language go its own way, while the others agree?
+
+Usage: python odd_one_out.py WAREHOUSE [LANGUAGE]
+"""
+
+import sys
+
+import polars as pl
+
+from lexalign.warehouse import connect
+
+with connect(sys.argv[1]) as warehouse:
+    language = warehouse.sql("select language_id(?)", [sys.argv[2] if len(sys.argv) > 2 else "English"]).item()
+    scores = warehouse.table("word_alignment")
+    words = warehouse.table("concept_words").filter(language=language).select("concept", "word")
+
+is_its_pair = (pl.col("language_a") == language) | (pl.col("language_b") == language)
+apart = (
+    scores.group_by("space", "concept", "gloss")
+    .agg(with_others=pl.col("snc").filter(is_its_pair).mean(), among_others=pl.col("snc").filter(~is_its_pair).mean())
+    .drop_nulls()
+    .join(words, on="concept")
+    .sort("space", pl.col("with_others") - pl.col("among_others"))
+    .group_by("space", maintain_order=True)
+    .head(10)
+)
+with pl.Config(tbl_rows=-1, float_precision=3):
+    print(apart)

@@ -1,0 +1,82 @@
+"""The report's figures as functions. Each takes a warehouse and returns an Altair chart, which `save` writes."""
+
+import inspect
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import regex
+import vl_convert
+
+from lexalign.report.alignment_figures import concept_map, coverage, domains, extremes, language_pairs
+from lexalign.report.bilingual_figures import few_shot, induction, mapping_names, transfer_names, translation
+from lexalign.report.evidence_figures import agreement, features, kinship
+from lexalign.report.style import MEASURES, Figure, NoData, space_names
+from lexalign.report.tree_figure import tree
+from lexalign.warehouse.api import Warehouse
+from lexalign.warehouse.cache import replacing
+from lexalign.warehouse.errors import LexalignError
+from lexalign.warehouse.progress import say
+
+FIGURES: list[Callable[..., Figure]] = [
+    *(domains, extremes, concept_map, language_pairs, tree, agreement, features, kinship, coverage),
+    *(induction, translation, few_shot),
+]
+CONVERTERS: dict[str, Callable[[dict[str, Any]], bytes]] = {
+    "svg": lambda spec: vl_convert.vegalite_to_svg(spec).encode(),
+    "pdf": vl_convert.vegalite_to_pdf,
+    "png": lambda spec: vl_convert.vegalite_to_png(spec, ppi=300),
+}
+
+
+def save(figure: Figure, path: str | Path) -> None:
+    """Write a figure as SVG, PDF or PNG (300 dots an inch), by the suffix of `path`."""
+    path = Path(path).expanduser()
+    convert = CONVERTERS.get(path.suffix.lower().removeprefix("."))
+    if convert is None:
+        raise LexalignError(f"Cannot tell a figure's format from {path.name}. End it with .svg, .pdf or .png.")
+    spec = specification(figure)
+    # vl-convert gives a syllable the width of its widest glyph, so a vowel sign runs into the next letter.
+    if convert is not CONVERTERS["svg"] and regex.search(r"\p{Spacing_Mark}", str(spec)):
+        say(f"{path} has an Indic script, whose letters may overlap in PDF and PNG. SVG shows them rightly.")
+    with replacing(path) as partial:
+        partial.write_bytes(convert(spec))
+
+
+def save_all(warehouse: Warehouse, folder: Path, suffix: str = "pdf", concept: str = "") -> list[Path]:
+    """Write every figure that has data, for every metric, mapping and transfer, as in `domains-static-snc.pdf`."""
+    paths: list[Path] = []
+    for draw in FIGURES:
+        for choice, figure in variants(warehouse, draw, **({"concept": concept} if draw is concept_map else {})):
+            stem = regex.sub(r"[^\w-]+", "_", "-".join([draw.__name__, *choice.values()]))
+            while any(stem.casefold() == path.stem.casefold() for path in paths):
+                stem += "_"
+            paths.append(folder / f"{stem}.{suffix}")
+            save(figure, paths[-1])
+    return paths
+
+
+def variants(warehouse: Warehouse, make: Callable[..., Any], **fixed: str) -> Iterator[tuple[dict[str, str], Any]]:
+    """What `make` gives for each choice of those of `choices` that it has parameters for, where there is data."""
+    options = {key: names for key, names in choices(warehouse).items() if key in inspect.signature(make).parameters}
+    for values in itertools.product(*options.values()):
+        choice = dict(zip(options, values, strict=True))
+        with suppress(NoData):
+            yield choice, make(warehouse, **choice, **fixed)
+
+
+def choices(warehouse: Warehouse) -> dict[str, list[str]]:
+    spaces = space_names(warehouse)
+    return {
+        "space": spaces,
+        "measure": list(MEASURES) if spaces else [],
+        "mapping": mapping_names(warehouse),
+        "transfer": transfer_names(warehouse),
+    }
+
+
+def specification(figure: Figure) -> dict[str, Any]:
+    """The figure in Vega-Lite. Validating its data against the schema would take longer than drawing it."""
+    return figure.to_dict(validate=False)

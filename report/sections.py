@@ -1,0 +1,93 @@
+"""What the report says, in order. A block without data is left out, and so is a section without blocks."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from lexalign.report import figures, tables
+
+
+class Block(NamedTuple):
+    make: Callable[..., Any]
+    """A function of `figures` or `tables`."""
+    caption: str = ""
+    is_folded: bool = False
+
+
+SECTIONS = {
+    "Domains": [
+        Block(
+            figures.domains,
+            "Each box holds the middle half of the language pairs, with a line at the median. Whiskers reach up to 1.5 "
+            "times its length. Domains are ranked by their mean. After Karidi et al., Figure 4.",
+        ),
+        Block(tables.domain_means, "Intervals resample languages and concepts, never pairs.", is_folded=True),
+    ],
+    "Words": [
+        Block(figures.extremes, "Among concepts that at least half of the pairs have. After Karidi et al., Table 2."),
+        Block(figures.concept_map, "Choose a concept in the table above. After Karidi et al., Figure 5."),
+    ],
+    "Languages": [
+        Block(figures.language_pairs, "Scores depend on coverage, so pairs are compared within the same concepts."),
+        Block(
+            figures.tree,
+            "The tree has no root, and is drawn from the middle of its longest path. A family is testable if it has "
+            "two languages or more, and recovered if one branch parts them from all others.",
+        ),
+    ],
+    "Metrics": [
+        Block(
+            figures.agreement,
+            "An observation is one language pair and one concept, or one pair and one domain. The two measures of one "
+            "space share their neighbours, so they agree in part by construction. After Karidi et al., Figure 2.",
+        ),
+        Block(
+            tables.scorecard,
+            "Higher is better, except for the confounds. For tree quartets, chance is 0.33. Spaces may have different "
+            "languages, so compare them with care.",
+        ),
+        Block(tables.reliability, "A language aligned with itself is the ceiling for a score between two languages."),
+    ],
+    "Features": [
+        Block(
+            figures.features,
+            "Words and Domains have an observation for each language pair; the other columns average first. Rows that "
+            "share a language are not independent, so p comes from permuting whole languages, concepts or domains. "
+            "Point at a cell for its n and the naive p. After Karidi et al., Table 3.",
+        ),
+        Block(tables.controls, "Mantel and partial Mantel tests.", is_folded=True),
+        Block(tables.regressions, "After Karidi et al., Appendix C.", is_folded=True),
+    ],
+    "Validation": [
+        Block(
+            figures.kinship,
+            "Languages that lack words for the same kin concepts should align on kinship. Related languages do both, "
+            "so see also the controls under Features. After Karidi et al., section 5.2.",
+        ),
+        Block(
+            tables.robustness,
+            "Shuffling should leave a correlation near 0, and every other change one near 1. After Karidi et al., "
+            "section 5.1 and Appendix A.",
+        ),
+        Block(tables.norms, "After Karidi et al., Appendix D."),
+    ],
+    "Translation": [
+        Block(
+            figures.induction,
+            "The share of covered test words whose first candidate is a listed translation. A word is covered if it "
+            "and a translation have vectors. After Espinosa-Anke et al., Table 2.",
+        ),
+        Block(tables.induction_accuracy, is_folded=True),
+        Block(tables.best_inductions, "The best is chosen on the test words, which flatters it a little."),
+        Block(tables.example_translations, "Rank is that of the first listed translation, if it is in the first ten."),
+        Block(figures.translation, "Only concepts whose words the map was not trained on."),
+    ],
+    "Transfer": [
+        Block(
+            figures.few_shot,
+            "A classifier is trained in the source language on mapped vectors, and tested in the target language. "
+            "After Espinosa-Anke et al., Figure 1.",
+        )
+    ],
+    "Coverage": [Block(figures.coverage, "The view coverage gives the reason for each concept.")],
+    "Settings": [Block(tables.spaces), Block(tables.sources, is_folded=True)],
+}

@@ -1,0 +1,264 @@
+"""The report's tables. Each function takes a warehouse and returns a `Table`, or raises `NoData`."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from lexalign.report.bilingual_figures import with_direction
+from lexalign.report.style import LEVELS, metric_name, required
+from lexalign.warehouse import provenance
+from lexalign.warehouse.api import Warehouse
+
+TEXT, SCORE, P, COUNT, PERCENT = "", "z.2f", ".2g", ",", ".1%"
+
+
+@dataclass
+class Table:
+    title: str
+    headings: list[str]
+    is_number: list[bool]
+    rows: list[list[str]]
+
+
+def domain_means(warehouse: Warehouse, space: str, measure: str) -> Table:
+    intervals = warehouse.table("alignment_intervals").filter(space=space, measure=measure, level="domain_mean")
+    rows = warehouse.table("domain_alignment").filter(space=space).drop_nulls(measure)
+    return _table(
+        f"Domains by mean {metric_name(space, measure)}",
+        rows.join(intervals, on="domain", how="left").sort(measure, "domain", descending=[True, False]),
+        domain=("Domain", TEXT),
+        **{measure: ("Mean", "z.3f")},
+        low=("95% from", "z.3f"),
+        high=("to", "z.3f"),
+        n_concepts=("Concepts", COUNT),
+    )
+
+
+def scorecard(warehouse: Warehouse) -> Table:
+    rows = warehouse.table("scorecard").sort(
+        pl.col("space") == "lexicon", "measure", "space", descending=[False, True, False]
+    )
+    has_evidence = pl.any_horizontal(pl.exclude("space", "measure", "mean").is_not_null())
+    return _table(
+        "Scorecard",
+        _with_metric(rows if rows.select(has_evidence.any()).item() else rows.clear()),
+        metric=("Metric", TEXT),
+        mean=("Mean", SCORE),
+        kinship_r=("Kinship r", SCORE),
+        kinship_r_controlled=("given family and place", SCORE),
+        norms_r=("Norms r", SCORE),
+        ratings_r=("Ratings r", SCORE),
+        reliability=("Split-half r", SCORE),
+        stability_r=("Stability r", SCORE),
+        agreement_r=("Other metrics r", SCORE),
+        confounds_r2=("Confounds R²", SCORE),
+        quartet_agreement=("Tree quartets", SCORE),
+    )
+
+
+def reliability(warehouse: Warehouse) -> Table:
+    return _table(
+        "Reliability across two halves of the contexts",
+        _with_metric(warehouse.table("reliability").sort("measure", "space", descending=[True, False])),
+        metric=("Metric", TEXT),
+        split_half_r=("r over words", SCORE),
+        domain_split_half_r=("r over domains", SCORE),
+        half_score=("Mean between languages", SCORE),
+        ceiling=("A language with itself", SCORE),
+    )
+
+
+def robustness(warehouse: Warehouse, space: str, measure: str) -> Table:
+    rows = warehouse.sql(
+        """
+        with checks as (
+            select space, measure, level, r, 1 as place, '' as setting, 0 as size, 'Translations shuffled' as change
+            from shuffle_baseline
+            union all select space, measure, level, r, 2, '', n_removed, n_removed || ' domains removed'
+            from domain_sensitivity
+            union all select space, measure, level, r, 3, '', k, 'k = ' || k from k_sensitivity
+            union all select space, measure, level, r, 4 + (family is not null)::int, family, 0,
+                if(family is null, 'Only pairs ' || control, 'Without ' || family)
+            from family_sensitivity
+        )
+        select change, level, r from checks where space = ? and measure = ? order by place, size, setting, change
+        """,
+        [space, measure],
+    )
+    wide = required(rows, "validations").pivot("level", index="change", values="r")
+    return _table(
+        f"Correlation of {metric_name(space, measure)} with itself after a change",
+        wide,
+        change=("Change", TEXT),
+        **{level: (name, SCORE) for level, name in LEVELS.items() if level in wide.columns},
+    )
+
+
+def controls(warehouse: Warehouse, space: str, measure: str) -> Table:
+    rows = warehouse.table("controlled_correlation").filter(pl.col("family").is_null(), space=space, measure=measure)
+    rows = rows.filter(~pl.col("feature").str.starts_with("lambda_") | (pl.col("feature") == "lambda_known"))
+    return _table(
+        f"{metric_name(space, measure)} and features of language pairs, under controls",
+        rows.drop_nulls("r").sort("feature", pl.col("control") != "none", "control"),
+        feature=("Feature", TEXT),
+        control=("Control", TEXT),
+        r=("r", SCORE),
+        p_permutation=("Permutation p", P),
+        p_adjusted=("Corrected p", P),
+        n=("Pairs", COUNT),
+    )
+
+
+def norms(warehouse: Warehouse, space: str, measure: str) -> Table:
+    rows = warehouse.table("norm_correlation").filter(space=space, measure=measure)
+    return _table(
+        f"{metric_name(space, measure)} and people's judgements",
+        _by_level(rows.drop_nulls("r"), "feature"),
+        feature=("Norm", TEXT),
+        level=("Level", TEXT),
+        r=("r", SCORE),
+        p_permutation=("Permutation p", P),
+        n=("n", COUNT),
+    )
+
+
+def regressions(warehouse: Warehouse, space: str, measure: str) -> Table:
+    rows = warehouse.table("regressions").filter(space=space, measure=measure)
+    return _table(
+        f"How much of {metric_name(space, measure)} the features explain together",
+        _by_level(rows.drop_nulls("r2_adjusted"), "predictors"),
+        predictors=("Set of features", TEXT),
+        level=("Level", TEXT),
+        n_predictors=("Features", COUNT),
+        r2_adjusted=("Adjusted R²", SCORE),
+        p_permutation=("Permutation p", P),
+        n=("n", COUNT),
+    )
+
+
+def best_inductions(warehouse: Warehouse) -> Table:
+    rows = warehouse.table("induction_accuracy")
+    rows = rows.filter(pl.col("mapping").n_unique() > 1).sort(
+        "p_at_1", "mapping", "method", "retrieval", descending=True, nulls_last=True
+    )
+    best = rows.unique(["mapping", "source_language"], keep="first", maintain_order=True)
+    return _induction_table("Each mapping's best result", warehouse, best, mapping=("Mapping", TEXT))
+
+
+def induction_accuracy(warehouse: Warehouse, mapping: str) -> Table:
+    rows = warehouse.table("induction_accuracy").filter(mapping=mapping)
+    return _induction_table(
+        f"All results of {mapping}",
+        warehouse,
+        rows.sort("p_at_1", "method", "retrieval", descending=True, nulls_last=True),
+    )
+
+
+def example_translations(warehouse: Warehouse, mapping: str) -> Table:
+    rows = warehouse.sql(
+        """
+        with examples as (
+            select * from induction_words
+            join inductions using (mapping, method, retrieval, source_language, target_language)
+            where mapping = ? and is_translator and status = 'ok'
+            qualify row_number() over (partition by source_language order by md5(word)) <= 6
+        )
+        select
+            source_language, examples.target_language, word, array_to_string(translations, ', ') as listed,
+            string_agg(translation, ', ' order by candidates.rank) as found, examples.rank
+        from examples
+        join translation_candidates as candidates using (mapping, method, retrieval, source_language, word)
+        where candidates.rank <= 4 group by all order by all
+        """,
+        [mapping],
+    )
+    return _table(
+        "Test words drawn at random, and their translations",
+        with_direction(warehouse, rows),
+        direction=("Direction", TEXT),
+        word=("Word", TEXT),
+        listed=("Dictionary", TEXT),
+        found=("First candidates", TEXT),
+        rank=("Rank", COUNT),
+    )
+
+
+def spaces(warehouse: Warehouse) -> Table:
+    rows = warehouse.sql(
+        """
+        select *, (
+            select string_agg(key || ' = ' || (value ->> '$'), '; ') from json_each(settings)
+            where key not in ('kind', 'languages') and type <> 'NULL'
+        ) as details from spaces order by rowid
+        """
+    )
+    return _table(
+        "Spaces",
+        rows,
+        space=("Space", TEXT),
+        kind=("Kind", TEXT),
+        k=("k", COUNT),
+        n_languages=("Languages", COUNT),
+        n_shared_concepts=("Shared concepts", COUNT),
+        details=("Settings, with defaults", TEXT),
+    )
+
+
+def sources(warehouse: Warehouse) -> Table:
+    rows = [
+        row | {"origin": "mirror, stand-in" if row["matches_pin"] is False else row["origin"]}
+        for row in provenance.datasets(warehouse)
+    ]
+    return _table(
+        "Sources",
+        pl.DataFrame(rows, infer_schema_length=None),
+        source=("Source", TEXT),
+        version=("Version", TEXT),
+        licence=("Licence", TEXT),
+        origin=("Read from", TEXT),
+    )
+
+
+def _induction_table(title: str, warehouse: Warehouse, rows: pl.DataFrame, **first: tuple[str, str]) -> Table:
+    return _table(
+        title,
+        with_direction(warehouse, rows).sort("direction", maintain_order=True),
+        direction=("Direction", TEXT),
+        **first,
+        method=("Method", TEXT),
+        retrieval=("Retrieval", TEXT),
+        p_at_1=("P@1", PERCENT),
+        p_at_5=("P@5", PERCENT),
+        p_at_10=("P@10", PERCENT),
+        p_at_1_different=("P@1, spelled apart", PERCENT),
+        coverage=("Coverage", PERCENT),
+        n_words=("Words", COUNT),
+    )
+
+
+def _with_metric(rows: pl.DataFrame) -> pl.DataFrame:
+    names = [metric_name(space, measure) for space, measure in rows.select("space", "measure").iter_rows()]
+    return rows.with_columns(metric=pl.Series(names, dtype=pl.String))
+
+
+def _by_level(rows: pl.DataFrame, first: str) -> pl.DataFrame:
+    level = pl.col("level").replace(LEVELS)
+    return rows.sort(first, level.cast(pl.Enum(LEVELS.values()))).with_columns(level)
+
+
+def _table(title: str, rows: pl.DataFrame, /, **columns: tuple[str, str]) -> Table:
+    """`columns` have a heading and a format each. One without any value is left out."""
+    required(rows, title)
+    shown = {name: column for name, column in columns.items() if rows[name].count()}
+    return Table(
+        title,
+        [heading for heading, _ in shown.values()],
+        [form != TEXT for _, form in shown.values()],
+        [[_cell(row[name], form) for name, (_, form) in shown.items()] for row in rows.to_dicts()],
+    )
+
+
+def _cell(value: object, form: str) -> str:
+    if value is None:
+        return "–"
+    return str(value) if form == TEXT else format(value, form).replace("-", "−")
