@@ -9,7 +9,7 @@ from lexalign.report import style
 from lexalign.report.style import Figure, finished, in_order, inline, one_of, required
 from lexalign.warehouse.api import Warehouse
 
-SHAPES = ["circle", "square", "diamond", "triangle-up"]
+RETRIEVALS = {"rerank": "circle", "csls": "square", "invsoftmax": "diamond", "nn": "triangle-up"}
 CLASSIFIERS = {"cnn-bilstm": "CNN + BiLSTM", "mean-vector": "Mean vector", "majority": "Majority class"}
 
 
@@ -26,21 +26,23 @@ def induction(warehouse: Warehouse, mapping: str | None = None) -> Figure:
             (100 * pl.col("coverage").min().over("direction")).round().cast(pl.Int32),
         )
     )
-    retrievals = rows["retrieval"].unique(maintain_order=True).to_list()
+    retrievals = [name for name in RETRIEVALS if name in rows["retrieval"]]
+    colors = [style.PALETTE[list(RETRIEVALS).index(name)] for name in retrievals]
+    shapes = [RETRIEVALS[name] for name in retrievals]
     base = alt.Chart(width=300, height=rows["method"].n_unique() * (11 * len(retrievals) + 18)).encode(
         y=in_order("method", rows["method"]),
         yOffset=alt.YOffset("retrieval:N", scale=alt.Scale(domain=retrievals)),
-        color=alt.Color("retrieval:N", title="Retrieval", scale=alt.Scale(domain=retrievals, range=style.PALETTE)),
+        color=alt.Color("retrieval:N", title="Retrieval", scale=alt.Scale(domain=retrievals, range=colors)),
         tooltip=["method:N", "retrieval:N", *(alt.Tooltip(f"p_at_{n}:Q", format=".1%") for n in (1, 5, 10))],
     )
     chart = alt.layer(
         base.mark_rule(strokeWidth=1.5).encode(x="p_at_1_low:Q", x2="p_at_1_high:Q"),
         base.mark_point(size=45, filled=True, opacity=1).encode(
             x=_percent(alt.X, "p_at_1", "Precision at 1"),
-            shape=alt.Shape("retrieval:N", title="Retrieval", scale=alt.Scale(domain=retrievals, range=SHAPES)),
+            shape=alt.Shape("retrieval:N", title="Retrieval", scale=alt.Scale(domain=retrievals, range=shapes)),
         ),
         data=inline(rows),
-    ).facet(column="panel:N")
+    ).facet(column="panel:N", spacing=36)
     return finished(chart, warehouse, "Dictionary induction", f"Mapping {mapping}, with 95% intervals")
 
 
@@ -87,9 +89,9 @@ def translation(warehouse: Warehouse, space: str | None = None, mapping: str | N
         .row(0)
     )
     rows = with_direction(warehouse, rows.filter(method=method, retrieval=retrieval)).sort("direction", "quintile")
-    base = alt.Chart().encode(
+    base = alt.Chart(width=300, height=220).encode(
         x=alt.X("snc:Q", title=f"Mean {name} of each fifth of the concepts").scale(zero=False).axis(tickCount=6),
-        color=alt.Color("direction:N", title=None, scale=alt.Scale(range=style.PALETTE)).legend(symbolOpacity=1),
+        color=alt.ColorValue(style.BLUE),
     )
     chart = alt.layer(
         base.mark_area(opacity=0.12).encode(y="p_at_1_low:Q", y2="p_at_1_high:Q"),
@@ -98,17 +100,17 @@ def translation(warehouse: Warehouse, space: str | None = None, mapping: str | N
             tooltip=["direction:N", "n_concepts:Q", alt.Tooltip("p_at_1:Q", format=".1%")],
         ),
         data=inline(rows),
-    ).properties(width=420, height=260)
+    ).facet(column="direction:N", spacing=36)
     subtitle = f"Mapping {mapping} by {method} and {retrieval}, with 95% intervals"
     return finished(chart, warehouse, "Translation and local alignment", subtitle)
 
 
 def mapping_names(warehouse: Warehouse) -> list[str]:
-    return warehouse.sql("select mapping from mappings group by mapping order by min(rowid)")["mapping"].to_list()
+    return warehouse.sql("select distinct mapping from mappings order by mapping")["mapping"].to_list()
 
 
 def transfer_names(warehouse: Warehouse) -> list[str]:
-    return warehouse.sql("select transfer from transfers order by rowid")["transfer"].to_list()
+    return warehouse.sql("select transfer from transfers order by transfer")["transfer"].to_list()
 
 
 def with_direction(warehouse: Warehouse, rows: pl.DataFrame) -> pl.DataFrame:

@@ -42,8 +42,8 @@ SECTIONS = {
         ),
         Block(
             tables.scorecard,
-            "Higher is better, except for the confounds. For tree quartets, chance is 0.33. Spaces may have different "
-            "languages, so compare them with care.",
+            "A high r speaks for a metric, and a high R² of the confounds against it. For tree quartets, chance is "
+            "0.33. Spaces may have different languages, so compare them with care.",
         ),
         Block(tables.reliability, "A language aligned with itself is the ceiling for a score between two languages."),
     ],

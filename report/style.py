@@ -74,7 +74,8 @@ def one_of(name: str | None, known: Sequence[str], what: str) -> str:
 
 
 def space_names(warehouse: Warehouse) -> list[str]:
-    return warehouse.sql("select space from spaces where n_languages > 1 order by rowid")["space"].to_list()
+    spaces = warehouse.sql("select space from spaces where n_languages > 1 order by space_order(space)")
+    return spaces["space"].to_list()
 
 
 def metric(warehouse: Warehouse, space: str | None, measure: str) -> tuple[str, str]:

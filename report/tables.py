@@ -74,7 +74,7 @@ def robustness(warehouse: Warehouse, space: str, measure: str) -> Table:
         with checks as (
             select space, measure, level, r, 1 as place, '' as setting, 0 as size, 'Translations shuffled' as change
             from shuffle_baseline
-            union all select space, measure, level, r, 2, '', n_removed, n_removed || ' domains removed'
+            union all select space, measure, level, r, 2, '', n_removed, 'Domains removed: ' || n_removed
             from domain_sensitivity
             union all select space, measure, level, r, 3, '', k, 'k = ' || k from k_sensitivity
             union all select space, measure, level, r, 4 + (family is not null)::int, family, 0,
@@ -95,8 +95,10 @@ def robustness(warehouse: Warehouse, space: str, measure: str) -> Table:
 
 
 def controls(warehouse: Warehouse, space: str, measure: str) -> Table:
-    rows = warehouse.table("controlled_correlation").filter(pl.col("family").is_null(), space=space, measure=measure)
-    rows = rows.filter(~pl.col("feature").str.starts_with("lambda_") | (pl.col("feature") == "lambda_known"))
+    kinship = warehouse.table("kinship_correlation").filter(gaps="lambda_known")
+    kinship = kinship.with_columns(feature=pl.lit("kinship gaps (kin terms only)"))
+    rows = pl.concat([warehouse.table("controlled_correlation"), kinship], how="diagonal_relaxed")
+    rows = rows.filter(pl.col("family").is_null(), space=space, measure=measure)
     return _table(
         f"{metric_name(space, measure)} and features of language pairs, under controls",
         rows.drop_nulls("r").sort("feature", pl.col("control") != "none", "control"),
@@ -189,7 +191,7 @@ def spaces(warehouse: Warehouse) -> Table:
         select *, (
             select string_agg(key || ' = ' || (value ->> '$'), '; ') from json_each(settings)
             where key not in ('kind', 'languages') and type <> 'NULL'
-        ) as details from spaces order by rowid
+        ) as details from spaces order by space_order(space)
         """
     )
     return _table(
@@ -230,6 +232,7 @@ def _induction_table(title: str, warehouse: Warehouse, rows: pl.DataFrame, **fir
         p_at_1=("P@1", PERCENT),
         p_at_5=("P@5", PERCENT),
         p_at_10=("P@10", PERCENT),
+        p_at_1_unseen=("P@1, not in training", PERCENT),
         p_at_1_different=("P@1, spelled apart", PERCENT),
         coverage=("Coverage", PERCENT),
         n_words=("Words", COUNT),

@@ -42,7 +42,7 @@ def tree(warehouse: Warehouse, space: str | None = None, measure: str = "snc") -
     tips = base.transform_filter("isValid(datum.name)").encode(tooltip=["language:N", "name:N", "family:N"])
     chart = alt.layer(
         base.mark_rule(color=style.MUTED).encode(x2="parent_x:Q"),
-        base.mark_rule(color=style.MUTED, strokeCap="square").encode(y=alt.Y("top:Q"), y2="bottom:Q"),
+        base.mark_rule(color=style.MUTED, strokeCap="square").encode(y=alt.Y("top:Q", axis=None), y2="bottom:Q"),
         tips.mark_circle(size=3 * step, opacity=1).encode(color=color),
         tips.mark_text(align="left", dx=8, fontSize=min(11.5, step - 2), limit=160).encode(text="name:N"),
         data=inline(nodes),

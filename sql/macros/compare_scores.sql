@@ -48,4 +48,4 @@ create or replace macro compare_scores(concept_id, first_id, second_id) as table
     from spaces
     left join ranked on spaces.space = ranked.space and ranked.concept = concept_id
     left join gaps on spaces.space = gaps.space
-    order by spaces.rowid;
+    order by space_order(spaces.space);
