@@ -1,6 +1,6 @@
 """Spreads NumPy work over the cores that the user allows BLAS."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
     """The results in order. Meanwhile each matrix product keeps to its own thread."""
     n_threads = min(thread_count(), MAX_THREADS)
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(n_threads) as threads:

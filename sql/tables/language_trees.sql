@@ -21,4 +21,4 @@ comment on column language_trees.n_families_recovered is
 comment on column language_trees.quartet_agreement is
 'Of the sets of four languages that the families split two and two, the share split alike. Chance is 1/3.';
 comment on column language_trees.p_permutation is
-'The one-sided p-value of n_families_recovered, with the leaves permuted.';
+'The Mantel p-value of the number of branches between two leaves against their being of one family.';

@@ -16,4 +16,4 @@ select
 from pair_tests;
 
 comment on view controlled_correlation is
-'One row per metric, feature of language pairs or lambda, and control: Mantel and partial Mantel tests.';
+'One row per metric, feature of language pairs and control: Mantel and partial Mantel tests.';

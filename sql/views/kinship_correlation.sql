@@ -7,14 +7,13 @@ select
     control,
     family,
     r,
-    p,
+    pearson_p(r, n - n_predictors) as p,
     n,
     p_permutation,
     p_adjusted,
     p_within_families,
     spearman
-from controlled_correlation
-where feature in ('lambda_paper', 'lambda_known', 'lambda_mapped', 'lambda_mapped_known');
+from kinship_tests;
 
 comment on view kinship_correlation is
 'One row per metric, lambda and control: how its mean over kin_mapping follows kinship gaps (Karidi et al., 5.2).';

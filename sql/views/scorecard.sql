@@ -24,8 +24,9 @@ kinship as (
         measure,
         max(r) filter (where control = 'none') as kinship_r,
         max(p_permutation) filter (where control = 'none') as kinship_p,
-        max(r) filter (where control = 'given family and geography') as kinship_r_controlled
-    from pair_tests
+        max(r) filter (where control = 'given family and geography') as kinship_r_controlled,
+        max(r) filter (where control = 'given languages') as kinship_r_given_languages
+    from kinship_tests
     where feature = 'lambda_known'
     group by space, measure
 ),
@@ -102,6 +103,7 @@ select
     kinship.kinship_r,
     kinship.kinship_p,
     kinship.kinship_r_controlled,
+    kinship.kinship_r_given_languages,
     norms.norms_r,
     norms.ratings_r,
     reliability.split_half_r as reliability,
@@ -127,6 +129,7 @@ comment on column scorecard.measure is 'The score: snc, overlap or colex_jaccard
 comment on column scorecard.kinship_r is 'The correlation with lambda_known over language pairs.';
 comment on column scorecard.kinship_p is 'Its p-value with languages permuted.';
 comment on column scorecard.kinship_r_controlled is 'The same correlation given family and geographic distance.';
+comment on column scorecard.kinship_r_given_languages is 'The same with each language''s own level taken out.';
 comment on column scorecard.norms_r is 'The correlation with MultiPic''s name agreement over concepts.';
 comment on column scorecard.ratings_r is 'The correlation with the study''s translation-similarity ratings over words.';
 comment on column scorecard.reliability is

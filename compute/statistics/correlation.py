@@ -1,0 +1,87 @@
+"""Pearson's and Spearman's correlations of two variables, over the cells that have both."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+ROUNDING = 1e-12
+"""Values closer than this, relative to their size, are equal: means of equal numbers differ in their last bits."""
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """Values that are sorted once, however many variables they are ranked against."""
+
+    values: np.ndarray
+
+    @cached_property
+    def has(self) -> np.ndarray:
+        return ~np.isnan(self.values)
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Each value's place among the distinct ones."""
+        known = self.values[self.has]
+        places = np.zeros(self.values.shape, np.int32)
+        if len(known):
+            order = known.argsort()
+            ordered = known[order]
+            is_new = np.diff(ordered, prepend=ordered[0]) > ROUNDING * np.abs(ordered)
+            found = np.empty(len(known), np.int32)
+            found[order] = is_new.cumsum(dtype=np.int32)
+            places[self.has] = found
+        return places
+
+
+def pearson(x: np.ndarray, y: np.ndarray) -> tuple[float, int]:
+    """r, which is NaN if either side does not vary, and the number of cells."""
+    both = ~np.isnan(x) & ~np.isnan(y)
+    return _r(_cells(x, both), _cells(y, both)), int(both.sum())
+
+
+def spearman(x: Variable, y: Variable) -> float:
+    both = x.has & y.has
+    return _r(_ranks(_cells(x.places, both)), _ranks(_cells(y.places, both)))
+
+
+def standardised(values: np.ndarray) -> np.ndarray:
+    """At mean 0 and variance 1, or all 0 if they do not vary."""
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return values
+    centre, spread = known.mean(), known.std()
+    return (values - centre) * (1 / spread if spread > ROUNDING * abs(centre) else 0)
+
+
+def false_discovery_rates(p: list[float]) -> list[float]:
+    """Benjamini and Hochberg's adjustment. A missing p is not a test."""
+    from scipy.stats import false_discovery_control
+
+    adjusted = np.array(p, np.float64)
+    is_test = ~np.isnan(adjusted)
+    adjusted[is_test] = false_discovery_control(adjusted[is_test])
+    return adjusted.tolist()
+
+
+def _cells(values: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    return np.broadcast_to(values, chosen.shape)[chosen]
+
+
+def _ranks(places: np.ndarray) -> np.ndarray:
+    counts = np.bincount(places)
+    return (counts.cumsum() - (counts - 1) / 2).take(places)
+
+
+def _r(x: np.ndarray, y: np.ndarray) -> float:
+    if len(x) < 2:
+        return math.nan
+    spreads = []
+    for side in (x, y):
+        centre = side.mean()
+        side -= centre
+        spreads.append(side @ side)
+        if spreads[-1] <= len(side) * (ROUNDING * centre) ** 2:
+            return math.nan
+    return float(np.clip(x @ y / math.sqrt(spreads[0]) / math.sqrt(spreads[1]), -1, 1))

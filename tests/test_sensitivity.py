@@ -1,0 +1,89 @@
+"""Rescoring against scoring the smaller lexicon from the start."""
+
+import numpy as np
+import pytest
+
+from lexalign.compute.alignment import chance_overlap, score
+from lexalign.compute.geometry import Geometry
+from lexalign.compute.statistics import sensitivity
+from lexalign.compute.statistics.correlation import pearson
+from lexalign.compute.statistics.levels import at_levels
+from lexalign.compute.statistics.sensitivity import Trials
+from lexalign.compute.statistics.shuffle import shuffled_scores
+
+N = 90
+DOMAINS = np.arange(N) % 7 - 1
+
+
+@pytest.fixture
+def languages():
+    """Four languages with gaps, the last of them small, and with concepts that share a word."""
+    rng = np.random.default_rng(0)
+    meanings = rng.normal(size=(7, 8))[DOMAINS] + rng.normal(size=(N, 8))
+    vectors = meanings + 0.5 * rng.normal(size=(4, N, 8))
+    vectors[:, 40:50] = vectors[:, 10:20]
+    return [Geometry(rng.random(N) > lost, own) for own, lost in zip(vectors, [0, 0.1, 0.2, 0.6], strict=True)]
+
+
+@pytest.fixture
+def trials():
+    keeps = np.random.default_rng(1).random((16, 7)) < np.linspace(0.9, 0.2, 16)[:, None]
+    keeps[:4] = keeps[:, -1] = True
+    return Trials(np.array([12, 3, 60, 89] + [12] * 12), keeps)
+
+
+def from_the_start(languages, k, keeps):
+    kept = np.flatnonzero(keeps[DOMAINS])
+    scores = np.full((2, 6, N), np.nan)
+    for pair, sides in enumerate(zip(*np.triu_indices(4, 1), strict=True)):
+        a, b = (languages[side].only(kept) for side in sides)
+        if min(a.present.sum(), b.present.sum()) > k:
+            found = score([a, b], k)
+            scores[:, pair, kept] = np.where(a.present & b.present, [found.snc[0], found.n_common[0] / k], np.nan)
+    return scores
+
+
+@pytest.mark.parametrize("few", [0, 100], ids=["running sums", "masks"])
+def test_rescoring_is_exact(languages, trials, few, monkeypatch):
+    monkeypatch.setattr(sensitivity, "FEW_TRIALS", few)
+    expected = np.stack([from_the_start(languages, *trial) for trial in zip(trials.k, trials.keeps, strict=True)], 1)
+    assert np.isnan(expected[:, -1, 2]).all() and not np.isnan(expected[:, -1, 0]).all()
+    present = np.stack([language.present for language in languages])
+    for word, rows in enumerate(sensitivity.similarity_rows(languages, np.arange(N))):
+        is_kept = trials.keeps[:, DOMAINS[word]]
+        found = sensitivity.rescore(rows, word, present, DOMAINS, trials.only(is_kept))
+        np.testing.assert_allclose(found, expected[:, is_kept, :, word], atol=1e-9)
+
+
+def test_each_level_compares_the_words_that_are_left(languages, trials, monkeypatch):
+    monkeypatch.setattr(sensitivity, "BLOCK_WORDS", 5)
+    found = sensitivity.agreement_with_first(languages, DOMAINS, np.arange(N), trials)
+    before = from_the_start(languages, 12, trials.keeps[0])
+    for trial in (1, 2, 5, 9):
+        after = from_the_start(languages, trials.k[trial], trials.keeps[trial])
+        for measure in (0, 1):
+            both = ~np.isnan(before[measure] + after[measure])
+            x, y = (at_levels(np.where(both, own[measure], np.nan), DOMAINS) for own in (before, after))
+            for level, (r, mean, n) in found.items():
+                expected = *pearson(x[level], y[level]), np.nanmean(y[level])
+                assert (r[measure, trial], n[measure, trial], mean[measure, trial]) == pytest.approx(expected)
+
+
+def test_shuffled_snc_is_distributed_as_in_a_loop(languages):
+    rng, (a, b) = np.random.default_rng(0), languages[1:3]
+    word = np.flatnonzero(a.present & b.present)[:1]
+    directions = []
+    for own, other, neighbors in zip((a, b), (b, a), score([a, b], 12).neighbors[:, word[0]], strict=True):
+        usable = neighbors[other.present[neighbors]]
+        x, y = own.rows(word)[0, usable], other.rows(word)[0, usable]
+        directions.append([np.corrcoef(x, rng.permutation(y))[0, 1] for _ in range(2000)])
+    found = shuffled_scores([a, b], word.repeat(2000), 12, rng)[0, 0]
+    quantiles = [0.05, 0.25, 0.5, 0.75, 0.95]
+    assert np.quantile(found, quantiles) == pytest.approx(np.quantile(np.mean(directions, 0), quantiles), abs=0.04)
+
+
+def test_shuffled_overlap_is_chance_and_absent_words_stay_absent(languages):
+    found = shuffled_scores(languages, np.tile(np.arange(N), 10), 12, np.random.default_rng(0))
+    present = np.stack([language.present for language in languages])
+    assert np.nanmean(found[1], axis=1) == pytest.approx(chance_overlap(present, 12), abs=0.02)
+    assert (np.isnan(found[1, :, :N]) == np.isnan(from_the_start(languages, 12, np.ones(7, bool))[1])).all()
