@@ -41,11 +41,12 @@ def domains(warehouse: Warehouse, space: str | None = None, measure: str = "snc"
 
     tooltip = ["domain:N", "n_concepts:Q", *(alt.Tooltip(f"{field}:Q", format=".3f") for field in ("mean", "median"))]
     base = alt.Chart().encode(y=in_order("domain", boxes["domain"]), tooltip=tooltip)
+    outliers = base.transform_flatten(["outliers"]).mark_circle(size=12, color=style.MUTED).encode(x=x("outliers"))
     chart = alt.layer(
         base.mark_rule(color=style.MUTED).encode(x=x("low"), x2="high:Q"),
         base.mark_bar(size=13, fill=style.PALE_BLUE, stroke=style.BLUE).encode(x=x("q1"), x2="q3:Q"),
         base.mark_tick(size=13, thickness=2, color=style.BLUE, opacity=1).encode(x=x("median")),
-        base.transform_flatten(["outliers"]).mark_circle(size=12, color=style.MUTED).encode(x=x("outliers")),
+        *([outliers] if boxes["outliers"].list.len().sum() else []),
         base.mark_point(shape="diamond", size=36, filled=True, color=style.INK, opacity=1).encode(x=x("mean")),
         data=inline(boxes),
     ).properties(width=520, height=alt.Step(21))
@@ -194,7 +195,7 @@ def triangle(pairs: pl.DataFrame, names: dict[str, str], scale: alt.Scale, title
     scored = base.transform_filter("isValid(datum.score)").encode(
         tooltip=["row:N", "column:N", alt.Tooltip("score:Q", format=".2f")]
     )
-    legend = alt.Legend(title=title, orient="top-right" if len(names) > 7 else "right", tickCount=2)
+    legend = alt.Legend(title=title, orient="top-right" if len(names) > 7 else "right", tickCount=2, format=".2~f")
     layers = [
         scored.mark_rect(stroke="white", strokeWidth=1 if is_numbered else 0).encode(
             color=alt.Color("score:Q", scale=scale, legend=legend)

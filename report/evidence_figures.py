@@ -46,6 +46,7 @@ def features(warehouse: Warehouse, space: str | None = None, measure: str = "snc
         .with_columns(
             label=pl.when(is_twice).then(feature + " (" + pl.col("varies_by") + ")").otherwise(feature),
             level=pl.col("level").replace(style.LEVELS),
+            test=pl.Series(["" if value is None else f"{_p_is(value)}, " for value in rows["p_permutation"]]),
             star=pl.when(pl.col("p_adjusted") < ALPHA).then(pl.lit(" *")).otherwise(pl.lit("")),
         )
         .with_columns(pl.col("label").str.replace_all("_", " "))
@@ -61,14 +62,13 @@ def features(warehouse: Warehouse, space: str | None = None, measure: str = "snc
     is_tested = rows.select(p.count()).item() > 0
     labelled = base.encode(color=style.legible_on("r")).transform_calculate(
         r_text="format(datum.r, '.2f') + datum.star",
-        p_text="(isValid(datum.p_permutation) ? 'p = ' + format(datum.p_permutation, '.2~r') + ', ' : '')"
-        " + 'n = ' + format(datum.n, datum.n < 1000 ? 'd' : '.2~s')",
+        p_text="datum.test + 'n = ' + format(datum.n, datum.n < 10000 ? ',' : '.2~s')",
     )
     chart = alt.layer(
         base.mark_rect(stroke="white", strokeWidth=2).encode(color=_r_color()),
         labelled.mark_text(dy=-5, fontSize=11.5).encode(text="r_text:N"),
         labelled.mark_text(dy=8, fontSize=9, opacity=0.85).encode(text="p_text:N"),
-        data=inline(rows.select("feature", "label", "level", "star", "permuted", *numbers)),
+        data=inline(rows.select("feature", "label", "level", "star", "test", "permuted", *numbers)),
     ).properties(width=alt.Step(104), height=alt.Step(33))
     tests = f", with permutation p. * is under {ALPHA} after correction for multiple tests." if is_tested else ""
     return finished(chart, warehouse, "Alignment and features", f"Correlation with {name}{tests}")
@@ -108,9 +108,13 @@ def kinship(warehouse: Warehouse, space: str | None = None, measure: str = "snc"
             tooltip=["pair:N", alt.Tooltip("lambda_known:Q", format=".2f"), alt.Tooltip("score:Q", format=".2f")],
         )
     )
-    p = "" if test["p_permutation"] is None else f", permutation p = {test['p_permutation']:.2g}"
+    p = "" if test["p_permutation"] is None else f", permutation {_p_is(test['p_permutation'])}"
     subtitle = f"r = {test['r']:.2f} over {style.counted(test['n'], 'language pair')}{p}"
     return finished(chart, warehouse, "Alignment and kinship gaps", subtitle)
+
+
+def _p_is(p: float) -> str:
+    return f"p {'' if p < style.LEAST_P else '= '}{style.p_value(p)}"
 
 
 def _r_color() -> alt.Color:

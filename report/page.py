@@ -105,7 +105,7 @@ def _facts(warehouse: Warehouse) -> dict[str, Any]:
         "run": run,
         "sizes": [counted(n, noun).split(" ", 1) for noun, n in sizes.items() if n],
         "notes": provenance.notes(warehouse),
-        "citations": provenance.citations(warehouse),
+        "citations": sorted(provenance.citations(warehouse)),
         "bibliography": provenance.bibliography(warehouse),
     }
 

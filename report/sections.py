@@ -68,7 +68,7 @@ SECTIONS = {
             "Shuffling should leave a correlation near 0, and every other change one near 1. After Karidi et al., "
             "section 5.1 and Appendix A.",
         ),
-        Block(tables.norms, "After Karidi et al., Appendix D."),
+        Block(tables.norms, "After Karidi et al., Appendix D.", is_folded=True),
     ],
     "Translation": [
         Block(

@@ -18,6 +18,7 @@ PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3
 GREY = "#9aa5b1"
 SIGNED = alt.Scale(domain=[-1, -0.5, 0, 0.5, 1], range=[RED, "#f4a582", "#f7f7f7", "#7fb4d8", "#0b4a8b"], clamp=True)
 
+LEAST_P = 0.001
 MEASURES = {"snc": "SNC", "overlap": "Overlap"}
 LEVELS = {
     "word": "Words",
@@ -110,6 +111,10 @@ def in_order(field: str, values: Iterable[str], channel: Any = alt.Y, **axis: An
 def legible_on(field: str) -> Any:
     """The colour of a number that is printed on a cell of the scale `SIGNED`."""
     return alt.ColorValue(INK, condition={"test": f"abs(datum.{field}) > 0.62", "value": "white"})
+
+
+def p_value(p: float) -> str:
+    return f"< {LEAST_P}" if p < LEAST_P else f"{p:.3f}"
 
 
 def counted(n: int, noun: str) -> str:

@@ -1,15 +1,16 @@
 """The report's tables. Each function takes a warehouse and returns a `Table`, or raises `NoData`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
 from lexalign.report.bilingual_figures import with_direction
-from lexalign.report.style import LEVELS, metric_name, required
+from lexalign.report.style import LEVELS, metric_name, p_value, required
 from lexalign.warehouse import provenance
 from lexalign.warehouse.api import Warehouse
 
-TEXT, SCORE, P, COUNT, PERCENT = "", "z.2f", ".2g", ",", ".1%"
+TEXT, SCORE, P, COUNT, PERCENT = "", "z.2f", "p", ",", ".1%"
 
 
 @dataclass
@@ -261,7 +262,9 @@ def _table(title: str, rows: pl.DataFrame, /, **columns: tuple[str, str]) -> Tab
     )
 
 
-def _cell(value: object, form: str) -> str:
+def _cell(value: Any, form: str) -> str:
     if value is None:
         return "–"
+    if form == P:
+        return p_value(value)
     return str(value) if form == TEXT else format(value, form).replace("-", "−")

@@ -1,5 +1,6 @@
 """The language tree, drawn from its Newick text."""
 
+import math
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -25,18 +26,24 @@ def tree(warehouse: Warehouse, space: str | None = None, measure: str = "snc") -
     leaves = [node for node in nodes if node["language"]]
     sizes = Counter(sorted(filter(None, (families[leaf["language"]] for leaf in leaves))))
     coloured = [family for family, _ in sizes.most_common(len(style.PALETTE))]
+    # Most of a distance is common to all pairs. Drawn in full, it would squeeze the tree's shape against the margin.
+    cut = math.floor(90 * min(leaf["x"] - leaf["parent_x"] for leaf in leaves)) / 100
     for leaf in leaves:
+        leaf["x"] -= cut
         family = families[leaf["language"]]
         leaf |= {"name": names[leaf["language"]], "family": family, "group": family if family in coloured else OTHER}
     groups = coloured + [OTHER] * any(leaf["group"] == OTHER for leaf in leaves)
     color = alt.Color(
         "group:N",
         scale=alt.Scale(domain=groups, range=[*style.PALETTE[: len(coloured)], style.GREY]),
-        legend=alt.Legend(title="Family", offset=30) if coloured else None,
+        legend=alt.Legend(title="Family", offset=min(170, 20 + 6 * max(len(leaf["name"]) for leaf in leaves)))
+        if coloured
+        else None,
     )
+    shortened = f", with every tip shortened by {cut:.2f}" if cut else ""
     step = 19 if len(leaves) <= 30 else 12
     base = alt.Chart().encode(
-        x=alt.X("x:Q", title=f"Distance from the midpoint, in units of 1 − {name}").axis(grid=False, tickCount=6),
+        x=alt.X("x:Q", title=f"Distance (1 − {name}){shortened}").axis(grid=False, tickCount=6),
         y=alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[len(leaves) - 0.2, -0.5], nice=False, zero=False)),
     )
     tips = base.transform_filter("isValid(datum.name)").encode(tooltip=["language:N", "name:N", "family:N"])

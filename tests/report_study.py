@@ -1,0 +1,81 @@
+"""A study with something for every section of the report, in several scripts, and with text that looks like code."""
+
+import csv
+
+import numpy as np
+import pytest
+from helpers import execute, write_vectors
+
+from lexalign.cli.main import main
+
+HOSTILE = '</script><script>window.ran=1</script><img/src=x/onerror=window.ran=1>"o\'clock"&amp;{{7*7}}'
+LANGUAGES = {
+    "arb": ("Arabic", "Afro-Asiatic", "لين"),
+    "heb": ("Hebrew", "Afro-Asiatic", "רך"),
+    "deu": ("German", "Indo-European", "Wärme"),
+    "eng": ("English", "Indo-European", "soft"),
+    "hin": ("Hindi", "Indo-European", "मुलायम"),
+    "cmn": ("Chinese", "Sino-Tibetan", "软"),
+    "fin": ("<b>Finnish", "<i>Uralic", HOSTILE),
+}
+STUDY = f"""\
+# {HOSTILE}
+k = 8
+lexicon = {{ path = "words.csv", languages = "languages.csv" }}
+spaces.wide = {{ kind = "static", vectors = "{{language}}.vec" }}
+spaces.narrow = {{ kind = "static", vectors = "{{language}}.vec", languages = ["eng", "deu"] }}
+dictionaries.own = {{ languages = ["eng", "deu"], train = "train.txt", test = "test.txt" }}
+validation = {{ permutations = 99, removed_domains = [1] }}
+
+[mappings.own]
+space = "wide"
+languages = ["eng", "deu"]
+dictionary = "own"
+methods = ["vecmap", "procrustes"]
+retrievals = ["csls", "nn"]
+"""
+# Rows that would take KinDiv's files or a classifier to compute.
+ROWS = """
+insert into kin_concepts select 'siblings', 'k' || range, 'k' || range from range(8);
+insert into kin_gaps select language, 'siblings', 'k' || range from languages, range(8) where range <= languages.rowid;
+insert into kin_mapping values ('c1', 'siblings'), ('c2', 'siblings');
+insert into kinship_tests by name select
+    'wide' as space, 'snc' as measure, 'lambda_known' as feature, 'none' as control, 0 as n_predictors,
+    0.25 as r, 21 as n, 0.04 as p_permutation;
+insert into transfers values ('reviews', 'own', 'vecmap', 'eng', 'deu', ['neg', 'pos'], false, 9, 9, 200, 1, 1);
+insert into transfer_draws select 'reviews', classifier, n_added, draw, 110 + n_added // 20 + draw + len(classifier)
+from unnest(['cnn-bilstm', 'majority']) as a (classifier), unnest([0, 100, 500]) as b (n_added), range(2) as c (draw);
+"""
+
+
+def word(language, number):
+    return LANGUAGES[language][2] if number == 0 else f"{language}{number}"
+
+
+def build(folder):
+    """Concept c0 has the words in LANGUAGES, and c1 a hostile gloss. Hindi has no vector for c2."""
+    rng = np.random.default_rng(0)
+    meanings = rng.normal(size=(160, 10))
+    shifts = {family: 0.5 * rng.normal(size=meanings.shape) for _, family, _ in LANGUAGES.values()}
+    words = [["concept", "gloss", "domain", "language", "form"]]
+    languages = [["language", "name", "family", "latitude", "longitude"]]
+    for language, (name, family, _) in LANGUAGES.items():
+        vectors = meanings + shifts[family] + 0.4 * rng.normal(size=meanings.shape)
+        rows = {word(language, i): vector for i, vector in enumerate(vectors) if (language, i) != ("hin", 2)}
+        write_vectors(folder / f"{language}.vec", rows)
+        for i in range(60):
+            gloss, domain = HOSTILE if i == 1 else f"gloss {i}", ["Time", "Kinship", "Motion", "<u>Law"][i % 4]
+            words.append([f"c{i}", gloss, domain, language, word(language, i)])
+        languages.append([language, name, family, *rng.uniform(0, 60, 2)])
+    for name, rows in (("words", words), ("languages", languages)):
+        with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+    for name, numbers in (("train", range(60, 130)), ("test", range(130, 160))):
+        (folder / f"{name}.txt").write_text("".join(f"eng{i}\tdeu{i}\n" for i in numbers))
+    (folder / "study.toml").write_text(STUDY, encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit, match=r"^0$"):
+        patch.setenv("LEXALIGN_CACHE", str(folder / "cache"))
+        patch.setenv("LEXALIGN_OFFLINE", "1")
+        main(["compute", "--study", str(folder / "study.toml"), "--db", str(folder / "w.duckdb"), "--device", "cpu"])
+    execute(folder / "w.duckdb", ROWS)
+    return folder / "w.duckdb"
