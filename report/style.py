@@ -110,7 +110,7 @@ def in_order(field: str, values: Iterable[str], channel: Any = alt.Y, **axis: An
 
 def legible_on(field: str) -> Any:
     """The colour of a number that is printed on a cell of the scale `SIGNED`."""
-    return alt.ColorValue(INK, condition={"test": f"abs(datum.{field}) > 0.62", "value": "white"})
+    return alt.ColorValue(INK, condition={"test": f"abs(datum.{field}) > 0.7", "value": "white"})
 
 
 def p_value(p: float) -> str:
