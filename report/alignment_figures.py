@@ -39,7 +39,8 @@ def domains(warehouse: Warehouse, space: str | None = None, measure: str = "snc"
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", title=name, scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=8))
 
-    tooltip = ["domain:N", "n_concepts:Q", *(alt.Tooltip(f"{field}:Q", format=".3f") for field in ("mean", "median"))]
+    formats = {"n_concepts": ",", "mean": ".3f", "median": ".3f"}
+    tooltip = [alt.Tooltip("domain:N"), *(alt.Tooltip(f"{field}:Q", format=form) for field, form in formats.items())]
     base = alt.Chart().encode(y=in_order("domain", boxes["domain"]), tooltip=tooltip)
     outliers = base.transform_flatten(["outliers"]).mark_circle(size=12, color=style.MUTED).encode(x=x("outliers"))
     chart = alt.layer(

@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -87,8 +88,8 @@ def _is_report(path: Path) -> bool:
 
 def _libraries() -> str:
     """Vega, Vega-Lite and Vega-Embed, which take two seconds to bundle."""
-    key = cache.key("vega bundle", vl_convert.__version__)
-    return cache.cached(key, lambda: {"script": vl_convert.javascript_bundle()})["script"]
+    key = cache.key("vega bundle", version("vl-convert-python"))
+    return cache.cached(key, lambda: {"script": vl_convert.javascript_bundle()})["script"]  # type: ignore[call-arg]
 
 
 def _facts(warehouse: Warehouse) -> dict[str, Any]:

@@ -170,6 +170,9 @@ def test_the_stock_shell_gives_the_same_answer(explain, sql):
     query = "select string_agg(neighbor, ' ' order by pull) from explain('gloss 7', 'English', 'fi') where is_used"
     printed = subprocess.run([*LEXALIGN, "shell", "-c", query], capture_output=True, text=True, check=True).stdout
     assert " ".join(explain("c7", "eng", "fin").neighbors.filter("is_used").sort("pull")["neighbor"]) in printed
+    assert (
+        sql("select snc from explain_scores('eng7', 'en', 'fi')").item() == explain("c7", "eng", "fin").scores[0, "snc"]
+    )
     assert sql("select * from explain_contexts('gloss 7', 'English', 'fi')").is_empty()
 
 

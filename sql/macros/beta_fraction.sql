@@ -5,9 +5,9 @@ create or replace macro beta_fraction(a, b, x) as
 list_reduce( -- noqa: PRS
     list_transform(
         range(300, 0, -1),
-        lambda term: x / ((a + term - 1) * (a + term)) * if(
-            term % 2 = 0, term / 2 * (b - term / 2), -(a + (term - 1) / 2) * (a + b + (term - 1) / 2)
-        )
+        lambda term: x / ((a + term - 1) * (a + term)) * case
+            when term % 2 = 0 then term / 2 * (b - term / 2) else -(a + (term - 1) / 2) * (a + b + (term - 1) / 2)
+        end
     ),
     lambda tail, numerator: 1 + numerator / tail,
     1::double

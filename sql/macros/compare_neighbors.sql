@@ -33,8 +33,8 @@ create or replace macro compare_neighbors(concept_id, first_id, second_id) as ta
             listed.*,
             first_side.similarity::double as x,
             second_side.similarity::double as y,
-            if(first_rank is null, null, x) as x_of_first,
-            if(second_rank is null, null, x) as x_of_second
+            case when first_rank is not null then x end as x_of_first,
+            case when second_rank is not null then x end as x_of_second
         from listed
         left join first_side using (space, neighbor)
         left join second_side using (space, neighbor)
@@ -52,11 +52,10 @@ create or replace macro compare_neighbors(concept_id, first_id, second_id) as ta
         select
             space,
             omissions.left_out,
-            if(
-                least(regr_count(x_of_first, y), regr_count(x_of_second, y)) >= 3,
-                (pearson_r(x_of_first, y) + pearson_r(x_of_second, y)) / 2,
-                null
-            ) as snc
+            case
+                when least(regr_count(x_of_first, y), regr_count(x_of_second, y)) >= 3
+                    then (pearson_r(x_of_first, y) + pearson_r(x_of_second, y)) / 2
+            end as snc
         from paired
         inner join omissions using (space)
         where paired.neighbor is distinct from omissions.left_out
@@ -85,7 +84,7 @@ create or replace macro compare_neighbors(concept_id, first_id, second_id) as ta
         y as second_similarity,
         first_rank is not null and second_rank is not null as is_shared,
         x is not null and y is not null as is_used,
-        if(is_used, whole.snc - partial.snc, null) as pull
+        case when is_used then whole.snc - partial.snc end as pull
     from paired
     inner join concepts on paired.neighbor = concepts.concept
     inner join words on paired.neighbor = words.neighbor

@@ -14,7 +14,7 @@ create or replace macro find_concepts(typed, first_id, second_id) as table
         select
             concept,
             form as label,
-            if(language in (first_id, second_id), 3, 4) as priority
+            case when language in (first_id, second_id) then 3 else 4 end as priority
         from forms
     ),
 

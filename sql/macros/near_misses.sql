@@ -4,7 +4,7 @@ create or replace macro near_misses(candidate, typed) as
 || array_to_string(
     arg_max(
         '''' || candidate || '''',
-        (-damerau_levenshtein(folded(candidate), folded(typed)), jaro_winkler_similarity(candidate, typed)),
+        (-damerau_levenshtein(folded(candidate), folded(typed)), jaro_winkler_similarity(candidate, typed), candidate),
         3
     ) filter (where jaro_winkler_similarity(folded(candidate), folded(typed)) >= 0.8),
     ' or '
