@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lexalign.compute.alignment import chance_overlap, score
+from lexalign.compute.alignment import score
 from lexalign.compute.geometry import Geometry
 from lexalign.compute.statistics import sensitivity
 from lexalign.compute.statistics.correlation import pearson
@@ -52,21 +52,24 @@ def test_rescoring_is_exact(languages, trials, few, monkeypatch):
     for word, rows in enumerate(sensitivity.similarity_rows(languages, np.arange(N))):
         is_kept = trials.keeps[:, DOMAINS[word]]
         found = sensitivity.rescore(rows, word, present, DOMAINS, trials.only(is_kept))
-        np.testing.assert_allclose(found, expected[:, is_kept, :, word], atol=1e-9)
+        np.testing.assert_allclose(found, expected[..., word][:, is_kept], atol=1e-9)
 
 
 def test_each_level_compares_the_words_that_are_left(languages, trials, monkeypatch):
     monkeypatch.setattr(sensitivity, "BLOCK_WORDS", 5)
     found = sensitivity.agreement_with_first(languages, DOMAINS, np.arange(N), trials)
     before = from_the_start(languages, 12, trials.keeps[0])
-    for trial in (1, 2, 5, 9):
+    for trial in (1, 2, 5, 7):
         after = from_the_start(languages, trials.k[trial], trials.keeps[trial])
         for measure in (0, 1):
             both = ~np.isnan(before[measure] + after[measure])
             x, y = (at_levels(np.where(both, own[measure], np.nan), DOMAINS) for own in (before, after))
             for level, (r, mean, n) in found.items():
-                expected = *pearson(x[level], y[level]), np.nanmean(y[level])
-                assert (r[measure, trial], n[measure, trial], mean[measure, trial]) == pytest.approx(expected)
+                own_r, own_n = pearson(x[level], y[level])
+                expected = own_r if own_n > 2 else np.nan, own_n, np.nanmean(y[level])
+                assert (r[measure, trial], n[measure, trial], mean[measure, trial]) == pytest.approx(
+                    expected, nan_ok=True
+                )
 
 
 def test_shuffled_snc_is_distributed_as_in_a_loop(languages):
@@ -84,6 +87,9 @@ def test_shuffled_snc_is_distributed_as_in_a_loop(languages):
 
 def test_shuffled_overlap_is_chance_and_absent_words_stay_absent(languages):
     found = shuffled_scores(languages, np.tile(np.arange(N), 10), 12, np.random.default_rng(0))
-    present = np.stack([language.present for language in languages])
-    assert np.nanmean(found[1], axis=1) == pytest.approx(chance_overlap(present, 12), abs=0.02)
+    neighbors, chance = score(languages, 12).neighbors, []
+    for a, b in zip(*np.triu_indices(4, 1), strict=True):
+        has = languages[b].present
+        chance.append(has[neighbors[a, languages[a].present & has]].sum(axis=1).mean() / (has.sum() - 1))
+    assert np.nanmean(found[1], axis=1) == pytest.approx(chance, abs=0.015)
     assert (np.isnan(found[1, :, :N]) == np.isnan(from_the_start(languages, 12, np.ones(7, bool))[1])).all()

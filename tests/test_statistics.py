@@ -87,7 +87,8 @@ def test_p_is_that_of_every_permutation_in_a_loop(rng, shape, moves):
 
 def test_large_arrays_give_the_p_of_a_loop(rng):
     x, y = with_gaps(with_language_effects(rng, 5, 2500), rng), with_gaps(with_language_effects(rng, 5, 2500), rng)
-    r = [pearson(moved(x, order)[:, rng.permutation(2500)], y)[0] for order in permutations(range(5))]
+    rows = [moved(np.arange(10)[:, None], order)[:, 0] for order in permutations(range(5))]
+    r = [pearson(x[np.ix_(own, rng.permutation(2500))], y)[0] for own in rows]
     assert permutation_p(x, y, BOTH, 4999, rng) == pytest.approx(np.mean(np.abs(r) >= abs(pearson(x, y)[0])), abs=0.03)
 
 
@@ -170,7 +171,8 @@ def test_the_interval_of_a_pair_is_near_students(rng):
 
 
 def test_bootstrap_errors_agree_with_a_loop(rng):
-    scores = with_gaps(with_language_effects(rng, 8, 6) + rng.normal(size=6), rng, 0.05)
+    scores = with_language_effects(rng, 8, 6) + rng.normal(size=6)
+    scores[:7, 3] = np.nan
     matrices = np.stack([squareform(own, checks=False) + np.diag([np.nan] * 8) for own in scores.T])
     draws = [(rng.integers(8, size=8), rng.integers(6, size=6)) for _ in range(4000)]
     of_concept = np.std([np.nanmean(matrices[0][np.ix_(languages, languages)]) for languages, _ in draws])

@@ -1,0 +1,106 @@
+"""Times `compute` with and without the default validations, and the full sensitivity analysis beside plain rescoring.
+
+python benchmarks/validations.py share --study northeuralex
+python benchmarks/validations.py share --size 107 1016
+python benchmarks/validations.py sensitivity --db data/northeuralex.duckdb --study northeuralex --space ave
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from synthetic import write_study
+from timing import LEXALIGN, timed
+
+from lexalign.compute.alignment import score
+from lexalign.compute.run import Run
+from lexalign.compute.statistics.correlation import pearson
+from lexalign.compute.statistics.sensitivity import Trials, agreement_with_first
+from lexalign.compute.validation.evidence import Evidence
+from lexalign.warehouse import connect, schema
+from lexalign.warehouse.store import Store
+from lexalign.warehouse.study import load_study
+
+N_LANGUAGES, REMOVED, REMOVALS, CHECKED = 16, (5, 10, 15), 1000, 30
+
+
+def share(study: str | None, size: list[int]) -> None:
+    """Both runs start from the same ingested warehouse, the first with an empty cache."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        text = load_study(study or write_study(folder, *size)).text
+        command = ["--study", "study.toml"]
+        (folder / "study.toml").write_text(f"validations = []\n{text}", encoding="utf-8")
+        timed([*LEXALIGN, "ingest", *command], folder)
+        without, idle = compute(command, folder, "No validations"), compute(command, folder, "Nothing to do")
+        (folder / "study.toml").write_text(text, encoding="utf-8")
+        wall, processor = (compute(command, folder, "The validations") - idle) / without
+        print(f"They add {wall:.0%} of wall time and {processor:.0%} of processor time.")
+        with connect(folder / "data" / "study.duckdb") as warehouse:
+            for view in schema.names("views"):
+                start = time.perf_counter()
+                warehouse.sql(f"select max(hash({view})) from {view}")
+                if (seconds := time.perf_counter() - start) > 0.3:
+                    print(f"  {view}: {seconds:.1f} s")
+
+
+def compute(options: list[str], folder: Path, label: str) -> np.ndarray:
+    """Wall and processor seconds."""
+    before = sum(os.times()[2:4])
+    timing = timed([*LEXALIGN, "compute", *options], folder)
+    processor = sum(os.times()[2:4]) - before
+    print(f"{label}: {timing}, {processor:.1f} processor seconds", flush=True)
+    return np.array([timing.seconds, processor])
+
+
+def sensitivity(db: Path, study: str, space: str) -> None:
+    run, rng = Run(Store(db, load_study(study))), np.random.default_rng(0)
+    names, domains = Evidence(run).domains
+    languages = list(run.geometries(space, run.words).values())[:N_LANGUAGES]
+    keeps = np.ones((1 + len(REMOVED) * REMOVALS, len(names) + 1), bool)
+    for row, amount in zip(keeps[1:], np.repeat(REMOVED, REMOVALS), strict=True):
+        row[rng.choice(len(names), amount, replace=False)] = False
+    start, spent = time.perf_counter(), time.process_time()
+    found = agreement_with_first(languages, domains, np.arange(len(domains)), Trials(np.full(len(keeps), run.k), keeps))
+    ours, spent = time.perf_counter() - start, time.process_time() - spent
+
+    def snc(trial: int) -> np.ndarray:
+        kept = np.flatnonzero(keeps[trial, domains])
+        own = [language.only(kept) for language in languages]
+        present = np.stack([language.present for language in own])
+        a, b = np.triu_indices(len(own), 1)
+        scores = np.full((len(a), len(domains)), np.nan)
+        scores[:, kept] = np.where(present[a] & present[b], score(own, run.k).snc, np.nan)
+        return scores
+
+    before, checked = snc(0), np.linspace(1, len(keeps) - 1, CHECKED).astype(int)
+    start = time.perf_counter()
+    r = [pearson(before, snc(trial))[0] for trial in checked]
+    plain = (time.perf_counter() - start) / CHECKED * (len(keeps) - 1)
+    print(f"{len(keeps) - 1:,} removals, {len(languages)} languages, {len(domains):,} concepts:")
+    print(f"{ours:.0f} s, {spent:.0f} processor seconds")
+    print(f"Scoring each from the start, extrapolated from {CHECKED}: {plain:.0f} s, {plain / ours:.1f} times as long")
+    print(f"Largest difference in r over those: {np.abs(found['word'].r[0, checked] - r).max():.0e}")
+    for amount, own in zip(REMOVED, found["word"].r[0, 1:].reshape(len(REMOVED), -1), strict=True):
+        print(f"{amount} domains removed: r = {own.mean():.2f} ({own.min():.2f} to {own.max():.2f})")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("what", choices=["share", "sensitivity"])
+    parser.add_argument("--study", help="for share, a study that names no file of its own")
+    parser.add_argument("--size", type=int, nargs=2, default=[17, 1016], metavar=("LANGUAGES", "CONCEPTS"))
+    parser.add_argument("--db", type=Path)
+    parser.add_argument("--space")
+    arguments = parser.parse_args()
+    if arguments.what == "share":
+        share(arguments.study, arguments.size)
+    else:
+        sensitivity(arguments.db, arguments.study, arguments.space)
+
+
+if __name__ == "__main__":
+    main()
