@@ -109,7 +109,9 @@ def members(name: str, known: dict) -> list[str]:
 def load_side(supply: Supply, device: str) -> Side:
     """The last two are kept, as a mapping's methods follow one another."""
     vectors = supply.read()
-    return Side(vectors.words, vectors.matrix, supply.iso639_3, device)
+    side = Side(vectors.words, vectors.matrix, supply.iso639_3, device)
+    side.notes = vectors.notes
+    return side
 
 
 def _words(run: Run, settings: Settings, available: list[str], heading: str) -> list[Words]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lexalign.compute.bilingual.induction import Exam, feasible, first_answer, retrieve, set_exam, warning
+from lexalign.compute.bilingual.induction import Exam, feasible, first_answer, retrieve, set_exam, warnings
 from lexalign.compute.bilingual.mapping import Mapping, fit_mapping, settle_case
 from lexalign.compute.bilingual.retrieval import Ranking
 from lexalign.compute.mapping_plan import Plan
@@ -42,7 +42,7 @@ def induction_task(plan: Plan, method: str) -> Task:
 
 def _induce(plan: Plan, method: str, n_translated: int | None) -> cache.Bundle:
     mapping, note = fitted(plan, method)
-    notes = [note, warning(mapping)]
+    notes = [*mapping.source.notes, *mapping.target.notes, note, *warnings(mapping, plan.train)]
     tables: dict[str, list[pa.Table]] = defaultdict(list)
     for step, directed in ((1, mapping), (-1, mapping.reversed())):
         source, target = plan.words[::step]

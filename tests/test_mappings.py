@@ -86,7 +86,9 @@ def test_edits_are_noticed_and_results_leave_with_their_mapping(pairs, cli, sql)
     cli("compute")
     write_pairs("test.txt", [("cat", "cath")])
     edit("lexalign.toml", ', "least-squares"', "")
+    edit("eng.vec", "600 16", "601 16")
     assert "no test word has vectors" in cli("compute")
+    assert len(sql("from notices where message like 'Mapping m: The header of eng.vec promises 601%'")) == 1
     assert sql("select distinct method, coverage, p_at_1, p_at_1_low from induction_accuracy").rows() == [
         ("vecmap", 0, None, None)
     ]

@@ -82,6 +82,12 @@ def test_no_usable_pair_is_an_error():
         fit_mapping(source, target, [(b, a) for a, b in pairs[1:10]], "vecmap")
 
 
+def test_swapped_columns_are_pointed_out():
+    source, target, pairs = sides()
+    outcome = map_and_test(source, target, [(b, a) for a, b in pairs[:300]], [], "vecmap", "csls")
+    assert "Only 30 training pairs have vectors, but 300 would" in outcome.notes[0]
+
+
 def test_rerank_beats_csls_where_spelling_helps():
     source, target, pairs = sides(noise=0.7)
     plain, reranked = (map_and_test(source, target, pairs[:300], pairs[400:], "vecmap", r) for r in ("csls", "rerank"))

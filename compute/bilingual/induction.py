@@ -89,11 +89,15 @@ def feasible(retrievals: Sequence[str], mapping: Mapping) -> tuple[list[str], st
     return list(dict.fromkeys("csls" if name == "rerank" else name for name in retrievals)), note
 
 
-def warning(mapping: Mapping) -> str | None:
-    """A note if the map has fewer pairs than it has dimensions to fix."""
+def warnings(mapping: Mapping, train: Sequence[tuple[str, str]]) -> list[str]:
+    """Notes on training pairs that are too few, or that seem to run the wrong way."""
+    notes = []
     n_pairs, dim = len(mapping.given) + len(mapping.found), mapping.source_map.shape[0]
-    if n_pairs >= dim:
-        return None
-    return (
-        f"{mapping.method} has only {n_pairs} pairs with vectors for {dim} dimensions. Give more, or use self-learning."
-    )
+    if n_pairs < dim:
+        notes.append(f"{mapping.method} has only {n_pairs} pairs with vectors for {dim} dimensions. Give more pairs.")
+    if (n_turned := len(covered_rows(mapping.target, mapping.source, train))) > 1.5 * len(mapping.given):
+        notes.append(
+            f"Only {len(mapping.given):,} training pairs have vectors, but {n_turned:,} would with the columns "
+            "swapped. Check that the dictionary's first column is the source language."
+        )
+    return notes

@@ -24,6 +24,7 @@ class Side:
         self.words = words
         self.language = language
         self.ignores_case = True
+        self.notes: list[str] = []
         self.vectors: Matrix = maps.prepare(place(np.ascontiguousarray(vectors, np.float32), device))
 
     @cached_property

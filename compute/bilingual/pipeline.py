@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lexalign.compute.bilingual.induction import Exam, Question, feasible, retrieve, set_exam, warning
+from lexalign.compute.bilingual.induction import Exam, Question, feasible, retrieve, set_exam, warnings
 from lexalign.compute.bilingual.mapping import Mapping, Side, fit_mapping, settle_case
 
 Pairs = Sequence[tuple[str, str]]
@@ -41,5 +41,5 @@ def map_and_test(
     (retrieval,), stand_in = feasible([retrieval], mapping)
     exam = set_exam(source, target, train, test)
     ranking = retrieve(mapping, retrieval, exam.rows, seed, until=[asked.answers for asked in exam.covered])
-    notes = [note for note in (on_case, warning(mapping), stand_in if test else None) if note]
+    notes = [note for note in (on_case, *warnings(mapping, train), stand_in if test else None) if note]
     return Outcome(mapping, retrieval, exam, exam.ranks(ranking), notes)

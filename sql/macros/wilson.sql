@@ -5,4 +5,4 @@ greatest(0, least(
     (successes + 1.959964::double ** 2 / 2) / (n + 1.959964::double ** 2)
     + side * 1.959964 * sqrt(successes * (n - successes) / greatest(n, 1) + 1.959964::double ** 2 / 4)
     / (n + 1.959964::double ** 2)
-)) * if(n > 0, 1, null);
+)) * sign(nullif(n, 0));

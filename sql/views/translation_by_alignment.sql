@@ -3,7 +3,7 @@ create or replace view translation_by_alignment as
 with ranked as (
     select
         *,
-        if(rank = 1, 1, 0) as is_right,
+        coalesce(rank = 1, false)::integer as is_right,
         ntile(5) over (
             partition by mapping, method, retrieval, source_language, space order by snc, concept
         ) as quintile
