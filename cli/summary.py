@@ -31,10 +31,14 @@ def sources(warehouse: Warehouse) -> list[str]:
         "select job, finished_at, lexalign_version from runs order by run_id desc"
     ).row(0)
     lines = [f"Last written {moment:%Y-%m-%d %H:%M} UTC by lexalign {version} ({job})", "", "Sources:"]
+    unpublished = []
     for row in provenance.datasets(warehouse):
-        facts = [row["version"], row["licence"], f"from {row['origin']}", row["matches_pin"] is False and "a stand-in"]
-        lines.append(f"  {row['source']}: {listing(filter(None, facts))}")
-    return lines
+        if row["version"] or row["licence"]:
+            remark = ", a stand-in" if row["matches_pin"] is False else ""
+            lines.append(f"  {row['source']}: {listing(filter(None, [row['version'], row['licence']]))}{remark}")
+        else:
+            unpublished.append(row["source"])
+    return lines + ([f"  The study's own: {listing(unpublished, 8)}"] if unpublished else [])
 
 
 def results(warehouse: Warehouse) -> list[str]:

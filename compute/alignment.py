@@ -13,7 +13,7 @@ MIN_VARIANCE = 1e-13
 """Far above the rounding error of a float64 sum of squared cosines, and far below any real spread."""
 
 BLOCK_VALUES = 1 << 23
-STEP_VALUES = 1 << 17
+STEP_VALUES = 1 << 19
 
 # A neighbour's sort key holds its similarity, to 2^-33, above its index. Rounding makes the equal vectors of concepts
 # that share a word tie exactly, whatever order a matrix product sums in.

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import polars as pl
 import pytest
-from helpers import execute, set_keys
+from helpers import edit, execute, set_keys
 from scipy import stats
 
 from lexalign.warehouse import schema
@@ -195,3 +195,18 @@ def test_the_file_is_in_the_older_storage_format(computed, sql):
     assert (
         sql("select tags['storage_version'] from duckdb_databases() where path is not null").item().startswith("v1.4.0")
     )
+
+
+def test_stored_correlations_are_the_live_ones_and_give_way_to_an_edit(with_features, study, cli, sql):
+    execute(with_features, "insert into concept_features (concept, feature, value) values ('c1', 'lonely', 1)")
+    edit(study, "validations = []", 'validations = ["permutations"]')
+    cli("compute")
+    assert sql("select count(*) from feature_pearson").item() == 0
+    query = "select * replace (round(r, 9) as r) from (select * exclude (p, permuted) from feature_correlation) order by all"
+    stored = sql(query)
+    execute(with_features, "update concept_features set value = 0 where feature = 'of_concept' and concept = 'c1'")
+    assert sql("select list(distinct feature) from feature_pearson").item().to_list() == ["of_concept"]
+    assert sql("select count(p_permutation) from feature_correlation where feature = 'of_concept'").item() == 0
+    execute(with_features, "delete from tested_features")
+    is_unedited = pl.col("feature") != "of_concept"
+    assert sql(query).filter(is_unedited).equals(stored.filter(is_unedited))

@@ -1,6 +1,7 @@
 """Permutation tests and rank correlations of each metric with features and norms."""
 
 from collections.abc import Sequence
+from math import nan
 
 from lexalign.compute.statistics.correlation import Variable, false_discovery_rates, pearson, spearman
 from lexalign.compute.statistics.permutation import Moves, permutation_p
@@ -13,7 +14,8 @@ ENTROPIES = {"naming_entropy": "name_agreement", "naming_entropy_by_language": "
 
 
 def feature_tables(evidence: Evidence, space: str) -> Tables:
-    return {"feature_tests": _tests(evidence, space, evidence.features(space))}
+    digests = evidence.run.store.sql("select feature, digest from feature_states where space = ?", [space])
+    return {"feature_tests": _tests(evidence, space, evidence.features(space)), "tested_features": digests.to_arrow()}
 
 
 def norm_tables(evidence: Evidence, space: str) -> Tables:
@@ -47,22 +49,21 @@ def _tests(evidence: Evidence, space: str, features: Sequence[Feature]) -> list[
         for level, x in feature.levels(metric).items():
             y, moves = metric.levels[level], moves_at(level, feature.varies_by)
             r, n = pearson(x.values, y.values)
+            row: Row = {"measure": metric.measure, "feature": feature.name, "varies_by": feature.varies_by}
+            row |= {"level": level, "r": r, "n": n}
             if abs(r) <= 1 and n >= 3:
                 rng = evidence.rng(space, metric.measure, feature.name, level)
                 permuted = ["languages"] * moves.languages + [COLUMNS.get(level, "")] * moves.columns
                 rows.append(
-                    {
-                        "measure": metric.measure,
-                        "feature": feature.name,
-                        "varies_by": feature.varies_by,
-                        "level": level,
-                        "r": r,
-                        "n": n,
+                    row
+                    | {
                         "spearman": spearman(x, y),
                         "p_permutation": permutation_p(x.values, y.values, moves, evidence.settings.permutations, rng),
                         "permuted": " and ".join(permuted),
                     }
                 )
+            elif n:
+                rows.append(row | {"spearman": nan, "p_permutation": nan, "permuted": "nothing"})
         return rows
 
     tests = []

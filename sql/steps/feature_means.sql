@@ -1,28 +1,39 @@
 create or replace view feature_means as
 
-with in_domains as (
+with of_words as not materialized (
     select
         word_features.*,
-        concepts.domain
+        if(concepts.is_in_domain_results, concepts.domain, null) as domain
     from word_features
     inner join concepts on word_features.concept = concepts.concept
-    where concepts.is_in_domain_results
+    where word_features.varies_by <> 'language_pair' and not word_features.is_tested
+),
+
+by_concept as (
+    select
+        space,
+        feature,
+        varies_by,
+        concept,
+        domain,
+        avg(value) as value,
+        avg(if(snc is null, null, value)) as snc_value,
+        count(*) as n,
+        count(snc) as n_snc
+    from of_words
+    group by all
 ),
 
 means as (
     select
-        'domain' as level,
+        'concept' as level,
         space,
         feature,
         varies_by,
-        language_a,
-        language_b,
-        null::varchar as concept,
-        domain,
-        avg(value) as value,
-        avg(value) filter (where snc is not null) as snc_value
-    from in_domains
-    group by all
+        concept,
+        value,
+        snc_value
+    from by_concept
 
     union all by name
 
@@ -32,58 +43,45 @@ means as (
         feature,
         varies_by,
         domain,
-        avg(value) as value,
-        avg(value) filter (where snc is not null) as snc_value
-    from in_domains
-    where varies_by <> 'language_pair'
+        weighted_avg(by_concept.value, n) as value,
+        weighted_avg(by_concept.snc_value, n_snc) as snc_value
+    from by_concept
     group by all
 
     union all by name
 
     select
-        'concept' as level,
+        'domain' as level,
         space,
         feature,
         varies_by,
-        concept,
+        language_a,
+        language_b,
+        domain,
         avg(value) as value,
-        avg(value) filter (where snc is not null) as snc_value
-    from word_features
-    where varies_by <> 'language_pair'
+        avg(if(snc is null, null, value)) as snc_value
+    from of_words
     group by all
 
     union all by name
 
     select
         'language_pair' as level,
-        word_features.space,
-        word_features.feature,
-        word_features.varies_by,
-        word_features.language_a,
-        word_features.language_b,
-        avg(word_features.value) as value,
-        avg(word_features.value) filter (where shared_alignment.snc is not null) as snc_value
-    from word_features
+        space,
+        feature,
+        varies_by,
+        language_a,
+        language_b,
+        avg(of_words.value) as value,
+        avg(if(shared_alignment.snc is null, null, of_words.value)) as snc_value
+    from of_words
     inner join shared_alignment using (space, language_a, language_b, concept)
-    where word_features.varies_by <> 'concept'
+    where varies_by = 'both'
     group by all
 )
 
-select
-    means.*,
-    level_scores.snc,
-    level_scores.overlap
-from means
-inner join level_scores
-    on
-        means.level = level_scores.level
-        and means.space = level_scores.space
-        and means.language_a is not distinct from level_scores.language_a
-        and means.language_b is not distinct from level_scores.language_b
-        and means.concept is not distinct from level_scores.concept
-        and means.domain is not distinct from level_scores.domain
-where level_scores.level <> 'word';
+select * from means;
 
-comment on view feature_means is 'One row per averaged level, space, feature and observation: the points behind an r.';
+comment on view feature_means is 'One row per averaged level, space, untested feature of words and observation.';
 comment on column feature_means.value is 'The feature''s mean over the words that have it.';
 comment on column feature_means.snc_value is 'The same over those of them that have an SNC.';

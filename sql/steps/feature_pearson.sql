@@ -6,9 +6,55 @@ with by_word as (
         feature,
         varies_by,
         'word' as level,
-        [correlated('snc', '', snc, value), correlated('overlap', '', overlap, value)] as correlations
+        [correlated('snc', feature, snc, value), correlated('overlap', feature, overlap, value)] as correlations
     from word_features
+    where not is_tested
     group by space, feature, varies_by
+),
+
+averaged as (
+    select * from level_scores
+    where level <> 'word' and space in (
+        select feature_states.space from feature_states
+        where not feature_states.is_tested
+    )
+),
+
+points as (
+    select
+        feature_means.space,
+        feature_means.feature,
+        feature_means.varies_by,
+        feature_means.level,
+        feature_means.value,
+        feature_means.snc_value,
+        averaged.snc,
+        averaged.overlap
+    from feature_means
+    inner join averaged
+        on
+            feature_means.level = averaged.level
+            and feature_means.space = averaged.space
+            and feature_means.language_a is not distinct from averaged.language_a
+            and feature_means.language_b is not distinct from averaged.language_b
+            and feature_means.concept is not distinct from averaged.concept
+            and feature_means.domain is not distinct from averaged.domain
+
+    union all
+
+    select
+        averaged.space,
+        features.feature,
+        'language_pair' as varies_by,
+        averaged.level,
+        features.value,
+        features.value as snc_value,
+        averaged.snc,
+        averaged.overlap
+    from averaged
+    inner join pair_feature_values as features using (language_a, language_b)
+    inner join feature_states using (space, feature)
+    where features.concept is null and not feature_states.is_tested
 ),
 
 by_mean as (
@@ -17,8 +63,8 @@ by_mean as (
         feature,
         varies_by,
         level,
-        [correlated('snc', '', snc, snc_value), correlated('overlap', '', overlap, value)] as correlations
-    from feature_means
+        [correlated('snc', feature, snc, snc_value), correlated('overlap', feature, overlap, value)] as correlations
+    from points
     group by space, feature, varies_by, level
 ),
 
@@ -42,12 +88,11 @@ select
     space,
     measure_a as measure,
     feature,
+    varies_by,
     level,
     r,
-    pearson_p(r, n) as p,
-    n,
-    varies_by
+    n
 from unnested;
 
 comment on view feature_pearson is
-'One row per space, measure, feature and level: r and its naive p. Read it through feature_correlation.';
+'One row per space, measure, untested feature and level: r from the live rows. Read it through feature_correlation.';

@@ -1,13 +1,22 @@
 create or replace view word_features as
 
-with of_concepts as (
+with concept_values as not materialized (
+    select * from concept_feature_values inner join feature_states using (space, feature)
+),
+
+pair_values as not materialized (
+    select * from pair_feature_values inner join feature_states using (feature)
+),
+
+of_concepts as (
     select
         scores.*,
         features.feature,
+        features.is_tested,
         'concept' as varies_by,
         features.value
     from alignment_scores as scores
-    inner join concept_feature_values as features on scores.space = features.space and scores.concept = features.concept
+    inner join concept_values as features on scores.space = features.space and scores.concept = features.concept
     where features.language is null
 ),
 
@@ -15,28 +24,30 @@ of_words as (
     select
         scores.*,
         side_a.feature,
+        side_a.is_tested,
         'both' as varies_by,
         (side_a.value + side_b.value) / 2 as value
     from alignment_scores as scores
-    inner join concept_feature_values as side_a
+    inner join concept_values as side_a
         on scores.space = side_a.space and scores.concept = side_a.concept and scores.language_a = side_a.language
-    inner join concept_feature_values as side_b
+    inner join concept_values as side_b
         on
             scores.space = side_b.space
             and scores.concept = side_b.concept
             and scores.language_b = side_b.language
             and side_a.feature = side_b.feature
+            and side_a.is_tested = side_b.is_tested
 ),
 
 of_pairs as (
     select
         scores.*,
         features.feature,
+        features.is_tested,
         'language_pair' as varies_by,
         features.value
     from alignment_scores as scores
-    inner join pair_feature_values as features
-        on scores.language_a = features.language_a and scores.language_b = features.language_b
+    inner join pair_values as features using (space, language_a, language_b)
     where features.concept is null
 ),
 
@@ -44,14 +55,11 @@ of_word_pairs as (
     select
         scores.*,
         features.feature,
+        features.is_tested,
         'both' as varies_by,
         features.value
     from alignment_scores as scores
-    inner join pair_feature_values as features
-        on
-            scores.language_a = features.language_a
-            and scores.language_b = features.language_b
-            and scores.concept = features.concept
+    inner join pair_values as features using (space, language_a, language_b, concept)
 ),
 
 stacked as (
@@ -73,7 +81,8 @@ select
     varies_by,
     value,
     snc,
-    overlap
+    overlap,
+    is_tested
 from stacked;
 
 comment on view word_features is

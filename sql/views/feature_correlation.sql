@@ -1,29 +1,53 @@
 create or replace view feature_correlation as
 
--- A stored test is shown only while its r and n are those of the live rows, so never for a feature that has changed.
+-- What the last compute tested is read back while its rows are unchanged. Anything else is correlated now.
+with tested as (
+    select feature_tests.*
+    from feature_tests
+    inner join feature_states using (space, feature)
+    where feature_states.is_tested
+),
+
+-- Another version of DuckDB may hash the same rows differently. A test still holds if its r and n are the live ones.
+live as (
+    select
+        feature_pearson.*,
+        tests.p_permutation,
+        tests.p_adjusted,
+        tests.spearman,
+        tests.permuted
+    from feature_pearson
+    left join feature_tests as tests
+        on
+            feature_pearson.space = tests.space
+            and feature_pearson.measure = tests.measure
+            and feature_pearson.feature = tests.feature
+            and feature_pearson.varies_by = tests.varies_by
+            and feature_pearson.level = tests.level
+            and feature_pearson.n = tests.n
+            and abs(feature_pearson.r - tests.r) < 1e-8
+),
+
+stacked as (
+    select * from tested
+    union all by name
+    select * from live
+)
+
 select
-    live.space,
-    live.measure,
-    live.feature,
-    live.level,
-    live.r,
-    live.p,
-    live.n,
-    live.varies_by,
-    tests.p_permutation,
-    tests.p_adjusted,
-    tests.spearman,
-    tests.permuted
-from feature_pearson as live
-left join feature_tests as tests
-    on
-        live.space = tests.space
-        and live.measure = tests.measure
-        and live.feature = tests.feature
-        and live.varies_by = tests.varies_by
-        and live.level = tests.level
-        and live.n = tests.n
-        and abs(live.r - tests.r) < 1e-8;
+    space,
+    measure,
+    feature,
+    level,
+    r,
+    pearson_p(r, n) as p,
+    n,
+    varies_by,
+    p_permutation,
+    p_adjusted,
+    spearman,
+    permuted
+from stacked;
 
 comment on view feature_correlation is
 'One row per space, measure, feature and level: how well they correlate (Karidi et al., Table 3).';
