@@ -49,13 +49,15 @@ def read_dictionary(path: Path, languages: tuple[str, str] | None = None) -> Dic
             unused["blank"] += 1
         elif line.startswith("#") and not _is_pair(cells, separator):
             unused["comment"] += 1
+        elif separator in ",;" and line.count('"') % 2 and any('"' in cell[:1] + cell[-1:] for cell in cells):
+            unused["unclosed quote"] += 1
         elif not _is_pair(cells, separator, columns):
             unused["not two entries"] += 1
         elif (pair := (cells[columns[0]], cells[columns[1]])) in pairs:
             unused["repeated"] += 1
         else:
             pairs[pair] = None
-    _check(path, list(pairs))
+    _check(path, list(pairs), unused["not two entries"])
     return Dictionary(list(pairs), dict(+unused))
 
 
@@ -165,10 +167,15 @@ def _is_number(text: str) -> bool:
     return re.fullmatch(r"[-+]?[0-9.,]+(e[-+]?[0-9]+)?", text) is not None
 
 
-def _check(path: Path, pairs: list[Pair]) -> None:
+def _check(path: Path, pairs: list[Pair], n_other_lines: int) -> None:
     if not pairs or pairs[0][0].lower().startswith(("<!doctype", "<html")):
         raise LexalignError(
             f"The dictionary {path} has no pairs. Give a word and its translation on each line, with a tab between."
+        )
+    if n_other_lines > 2 * len(pairs):
+        raise LexalignError(
+            f"Only {len(pairs):,} lines of the dictionary {path} are pairs, and {n_other_lines:,} are not. "
+            "Give a word and its translation on each line, with a tab between."
         )
     for column in (0, 1):
         if sum(_is_number(pair[column]) for pair in pairs) > 0.9 * len(pairs):

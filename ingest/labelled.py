@@ -23,6 +23,7 @@ _KIND = "file of labelled texts"
 class Labelled:
     texts: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    """In lower case, so that `POS` and `pos` are one label."""
     n_incomplete: int = 0
     """Rows that were left out for lack of a text or a label."""
 
@@ -57,7 +58,7 @@ def _collected(rows: Iterable[tuple[str, str]], name: str) -> Labelled:
     for text, label in rows:
         if text.strip() and label.strip():
             found.texts.append(nfc(" ".join(text.split())))
-            found.labels.append(nfc(label.strip()))
+            found.labels.append(nfc(label.strip()).casefold())
         else:
             found.n_incomplete += 1
     if not found.texts:

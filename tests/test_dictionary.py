@@ -83,6 +83,11 @@ def test_entries_may_have_several_words(separator):
     assert read(lines(separator, pairs)).pairs == pairs
 
 
+def test_a_cell_of_two_lines_gives_no_false_pair():
+    found = read(lines(",") + '"first\nsecond",ail\n')
+    assert (found.pairs, found.unused) == (PAIRS, {"unclosed quote": 2})
+
+
 def test_unused_lines_are_counted_by_reason():
     found = read("© 2020 Someone Else\nenglish welsh\n" + lines(" ") + "\nand a\nice cream hufen iâ\nalone\n")
     assert found.unused == {"preamble": 1, "header": 1, "blank": 1, "repeated": 1, "not two entries": 2}
@@ -93,6 +98,7 @@ def test_unused_lines_are_counted_by_reason():
     [
         ("", "no pairs"),
         ("one\ntwo\n", "no pairs"),
+        ("one\ntwo\nthree\nice cream\n", "Only 1 lines"),
         ("<html lang=en>\n", "no pairs"),
         ("1,cat,cath\n2,dog,ci\n", "numbers"),
     ],

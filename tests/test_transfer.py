@@ -45,7 +45,7 @@ def quoted(separator):
         "label\ttext\n" + "".join(f"{a}\t{b}\n" for a, b in zip(LABELS, TEXTS, strict=True)),
         "\ufeffMy reviews\r\n\r\nCategory; Review \r\n" + quoted(";").replace("\n", "\r\n\r\n"),
         "label,text\n" + quoted(",").replace("she said", "she\nsaid"),
-        "label\ttext\n" + quoted("\t"),
+        "label\ttext\n" + quoted("\t").replace("pos", "POS"),
         "".join(f"__label__{a} {b}\n" for a, b in zip(LABELS, TEXTS, strict=True)),
         "\n".join(json.dumps({"text": b, "label": 0 if a == "0" else a}) for a, b in zip(LABELS, TEXTS, strict=True)),
     ],
