@@ -26,11 +26,10 @@ def main() -> None:
         middle = time.perf_counter()
         theirs = KeyedVectors.load_word2vec_format(path)
         end = time.perf_counter()
+    seconds, peer = middle - start, end - middle
     assert ours.words == theirs.index_to_key
     assert np.array_equal(ours.matrix, theirs.vectors)
-    print(
-        f"{n_words:,} x 300: {middle - start:.2f} s, gensim {end - middle:.1f} s; ratio {(end - middle) / (middle - start):.1f}"
-    )
+    print(f"{n_words:,} x 300: {seconds:.2f} s, gensim {peer:.1f} s; ratio {peer / seconds:.1f}")
 
 
 if __name__ == "__main__":

@@ -20,14 +20,17 @@ class Timing(NamedTuple):
 
 def timed(command: list[str], folder: Path) -> Timing:
     """Wall time and peak resident memory of a command that runs offline in `folder`, with its cache there."""
-    environment = os.environ | {"LEXALIGN_OFFLINE": "1", "LEXALIGN_CACHE": str(folder / "cache")}
     with (folder / "log").open("w") as log:
         start = time.perf_counter()
         process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            command, cwd=folder, env=environment(folder), stdin=subprocess.DEVNULL, stdout=log, stderr=log
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
     if status:
         sys.exit(f"{command} failed:\n{(folder / 'log').read_text()}")
     return Timing(seconds, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024))
+
+
+def environment(folder: Path) -> dict[str, str]:
+    return os.environ | {"LEXALIGN_OFFLINE": "1", "LEXALIGN_CACHE": str(folder / "cache")}

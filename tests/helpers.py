@@ -1,5 +1,6 @@
 """Small tools that several test files use."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -31,3 +32,10 @@ def execute(db, statements):
     """Change a warehouse as a user would."""
     with duckdb.connect(str(db)) as connection:
         connection.execute(statements)
+
+
+def imported_by(*arguments):
+    log = subprocess.run(
+        [sys.executable, "-X", "importtime", *LEXALIGN[1:], *arguments], capture_output=True, text=True, check=True
+    )
+    return {line.rpartition("|")[2].strip() for line in log.stderr.splitlines()}

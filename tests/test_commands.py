@@ -2,20 +2,13 @@ import subprocess
 import sys
 
 import pytest
-from helpers import LEXALIGN, edit, set_keys
+from helpers import LEXALIGN, edit, imported_by, set_keys
 
 from lexalign.compute import spaces
 from lexalign.warehouse import LexalignError, connect
 from lexalign.warehouse.study import bundled_studies, load_study
 
 HEAVY = {"torch", "transformers", "scipy", "sklearn", "gensim", "altair"}
-
-
-def imported_by(*arguments):
-    log = subprocess.run(
-        [sys.executable, "-X", "importtime", *LEXALIGN[1:], *arguments], capture_output=True, text=True, check=True
-    )
-    return {line.rpartition("|")[2].strip() for line in log.stderr.splitlines()}
 
 
 def test_help_imports_nothing_heavy():

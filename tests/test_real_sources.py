@@ -45,7 +45,8 @@ def test_frequencies_are_wordfreqs(mirror, cli, sql):
     )
     cli("ingest")
     rows = sql(
-        "select language, word, value from concept_features join concept_words using (language, concept) where word not like '%,%'"
+        "select language, word, value from concept_features join concept_words using (language, concept) "
+        "where word not like '%,%'"
     )
     assert len(rows) > 2000
     for language, word, value in rows.rows():

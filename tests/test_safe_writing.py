@@ -160,3 +160,14 @@ def test_two_studies_of_one_name_do_not_share_a_warehouse(computed, study, cli, 
     (tmp_path / "other").mkdir()
     (tmp_path / "other/lexalign.toml").write_text(study.read_text())
     assert "another study of the same name" in cli("ingest", "--study", "other/lexalign.toml", fails=True)
+
+
+def test_a_run_killed_inside_its_transaction_leaves_the_last_good_state(computed, study, cli, sql):
+    before = sql("from alignment_scores")
+    edit(study, "k = 8", "k = 9")
+    die = "import os; from lexalign.warehouse import store; store.write_meta = lambda *_: os.kill(os.getpid(), 9)"
+    killed = subprocess.run([sys.executable, "-c", f"{die}; import lexalign.cli.__main__", "compute"])
+    assert killed.returncode == -9
+    assert sql("from alignment_scores").equals(before)
+    cli("compute")
+    assert sql("select max(rank) from neighbors").item() == 9

@@ -1,15 +1,10 @@
 """The views against polars and SciPy, and the promises that hold for the whole schema."""
 
-import subprocess
-import sys
-
 import numpy as np
 import polars as pl
 import pytest
 from helpers import edit, execute, set_keys
 from scipy import stats
-
-from lexalign.warehouse import schema
 
 PAIR = ["language_a", "language_b"]
 LEVELS = {
@@ -123,7 +118,8 @@ def test_means_are_those_of_the_word_rows_and_keys_are_unique(with_features, sql
 
 def test_pearson_p_agrees_with_scipy_from_3_observations_to_millions(computed, sql):
     cases = sql(
-        "select r, n, pearson_p(r, n) from unnest([0, 1e-4, -0.001, 0.02, 0.1, -0.5, 0.9, 0.999999, 1]::double[]) a(r), "
+        "select r, n, pearson_p(r, n) "
+        "from unnest([0, 1e-4, -0.001, 0.02, 0.1, -0.5, 0.9, 0.999999, 1]::double[]) a(r), "
         "unnest([3, 4, 5, 10, 120, 7500, 1000000, 6000000]) b(n)"
     )
     for r, n, p in cases.rows():
@@ -178,19 +174,6 @@ def test_everything_has_a_comment(computed, sql):
     assert uncommented.rows() == []
 
 
-def test_the_stock_shell_runs_every_view_with_no_extension(with_features):
-    views = [*schema.names("views"), *schema.names("steps")]
-    script = "set autoload_known_extensions = false;" + "".join(f"from {view};" for view in views)
-    shell = subprocess.run(
-        [sys.executable, "-m", "duckdb_cli", "-readonly", "-csv", with_features, "-c", script],
-        capture_output=True,
-        text=True,
-    )
-    assert (shell.returncode, shell.stderr) == (0, "")
-    assert ",nan" not in shell.stdout.lower()
-    assert "static,eng,fin,c1,gloss 1,d1,eng1,fin1," in shell.stdout
-
-
 def test_the_file_is_in_the_older_storage_format(computed, sql):
     assert (
         sql("select tags['storage_version'] from duckdb_databases() where path is not null").item().startswith("v1.4.0")
@@ -202,7 +185,7 @@ def test_stored_correlations_are_the_live_ones_and_give_way_to_an_edit(with_feat
     edit(study, "validations = []", 'validations = ["permutations"]')
     cli("compute")
     assert sql("select count(*) from feature_pearson").item() == 0
-    query = "select * replace (round(r, 9) as r) from (select * exclude (p, permuted) from feature_correlation) order by all"
+    query = "select * exclude (p, permuted) replace (round(r, 9) as r) from feature_correlation order by all"
     stored = sql(query)
     execute(with_features, "update concept_features set value = 0 where feature = 'of_concept' and concept = 'c1'")
     assert sql("select list(distinct feature) from feature_pearson").item().to_list() == ["of_concept"]

@@ -18,6 +18,8 @@ from lexalign.warehouse.store import Piece, Rows, coded
 
 AFTER = ["training"]
 
+MAX_SCORES = 200_000_000
+
 
 def check(run: Run) -> None:
     _tasks(run)
@@ -75,6 +77,11 @@ def _tasks(run: Run) -> dict[str, tuple[spaces.Space, dict[str, Task]]]:
     if len(run.words) < 2:
         raise LexalignError(f"Alignment needs two languages or more, and the study has only {listing(run.words)}.")
     _ = run.k
+    if (n_scores := len(run.words) * (len(run.words) - 1) // 2 * len(run.concepts)) > MAX_SCORES:
+        raise LexalignError(
+            f"{len(run.words)} languages and {len(run.concepts):,} concepts make {n_scores:,} scores in a space. "
+            f"The limit is {MAX_SCORES:,}. Choose fewer `languages`."
+        )
     tasks = {}
     for name, space in configured.items():
         own, faults = {}, []

@@ -3,7 +3,7 @@ create or replace view feature_means as
 with of_words as not materialized (
     select
         word_features.*,
-        if(concepts.is_in_domain_results, concepts.domain, null) as domain
+        case when concepts.is_in_domain_results then concepts.domain end as domain
     from word_features
     inner join concepts on word_features.concept = concepts.concept
     where word_features.varies_by <> 'language_pair' and not word_features.is_tested
@@ -17,7 +17,7 @@ by_concept as (
         concept,
         domain,
         avg(value) as value,
-        avg(if(snc is null, null, value)) as snc_value,
+        avg(case when snc is not null then value end) as snc_value,
         count(*) as n,
         count(snc) as n_snc
     from of_words
@@ -59,7 +59,7 @@ means as (
         language_b,
         domain,
         avg(value) as value,
-        avg(if(snc is null, null, value)) as snc_value
+        avg(case when snc is not null then value end) as snc_value
     from of_words
     group by all
 
@@ -68,15 +68,15 @@ means as (
     select
         'language_pair' as level,
         space,
-        feature,
-        varies_by,
+        of_words.feature,
+        of_words.varies_by,
         language_a,
         language_b,
         avg(of_words.value) as value,
-        avg(if(shared_alignment.snc is null, null, of_words.value)) as snc_value
+        avg(case when shared_alignment.snc is not null then of_words.value end) as snc_value
     from of_words
     inner join shared_alignment using (space, language_a, language_b, concept)
-    where varies_by = 'both'
+    where of_words.varies_by = 'both'
     group by all
 )
 

@@ -1,11 +1,20 @@
 create or replace view word_features as
 
 with concept_values as not materialized (
-    select * from concept_feature_values inner join feature_states using (space, feature)
+    select
+        concept_feature_values.*,
+        feature_states.is_tested
+    from concept_feature_values
+    inner join feature_states using (space, feature)
 ),
 
 pair_values as not materialized (
-    select * from pair_feature_values inner join feature_states using (feature)
+    select
+        pair_feature_values.*,
+        feature_states.space,
+        feature_states.is_tested
+    from pair_feature_values
+    inner join feature_states using (feature)
 ),
 
 of_concepts as (

@@ -1,0 +1,62 @@
+"""Times every command through make, the CLI, Python and SQL, with peak memory, at the usual size and ten times it."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from synthetic import write_study
+from timing import LEXALIGN, Timing, timed
+
+ROOT = Path(__file__).parents[1]
+EXPLAINED = ("Begriff7::N", "x000", "x001")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--concepts", type=int, nargs="+", default=[1016, 10_000])
+    sizes = parser.parse_args().concepts
+    columns = []
+    for n_concepts in sizes:
+        with tempfile.TemporaryDirectory() as name:
+            columns.append(time_commands(write_study(Path(name), 17, n_concepts)))
+    print(f"| Interface | Command | {' | '.join(f'{size:,} concepts' for size in sizes)} |")
+    print("|---|---|" + "---:|" * len(sizes))
+    for interface, command in columns[0]:
+        print(f"| {interface} | {command} | {' | '.join(str(column[interface, command]) for column in columns)} |")
+
+
+def time_commands(study: Path) -> dict[tuple[str, str], Timing]:
+    folder, db = study.parent, study.parent / "data/lexalign.duckdb"
+    make = ["make", "--directory", str(ROOT), f"STUDY={study}", f"DB={db}"]
+
+    def python(code: str) -> list[str]:
+        return [sys.executable, "-c", f"from lexalign.warehouse import connect; warehouse = connect(); {code}"]
+
+    def sql(query: str) -> list[str]:
+        return [sys.executable, "-m", "duckdb_cli", "-readonly", str(db), "-c", query]
+
+    commands = {
+        ("CLI", "`--help`"): [*LEXALIGN, "--help"],
+        ("CLI", "`ingest`"): [*LEXALIGN, "ingest"],
+        ("CLI", "`compute`, with the default validations"): [*LEXALIGN, "compute"],
+        ("CLI", "`compute`, nothing changed"): [*LEXALIGN, "compute"],
+        ("CLI", "`status`"): [*LEXALIGN, "status"],
+        ("CLI", "`shell -c`"): [*LEXALIGN, "shell", "-c", "from domain_alignment"],
+        ("CLI", "`explain`"): [*LEXALIGN, "explain", *EXPLAINED],
+        ("CLI", "`report`"): [*LEXALIGN, "report"],
+        ("CLI", "`export`"): [*LEXALIGN, "export", "out"],
+        ("make", "`ingest compute`, nothing changed"): [*make, "ingest", "compute"],
+        ("make", "`report`"): [*make, "report", f"OUT={folder / 'made.html'}"],
+        ("make", "`export`"): [*make, "export", f"OUT={folder / 'made'}"],
+        ("Python", "`table('word_alignment')`"): python("warehouse.table('word_alignment')"),
+        ("Python", "`explain`"): python(f"warehouse.explain{EXPLAINED}"),
+        ("SQL", "`domain_alignment`"): sql("from domain_alignment"),
+        ("SQL", "`feature_correlation`"): sql("from feature_correlation"),
+        ("SQL", "`explain`"): sql(f'from "explain"{EXPLAINED}'),
+    }
+    return {name: timed(command, folder) for name, command in commands.items()}
+
+
+if __name__ == "__main__":
+    main()
