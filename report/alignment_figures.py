@@ -106,7 +106,7 @@ def concept_map(warehouse: Warehouse, space: str | None = None, measure: str = "
     )
     words = dict(warehouse.sql("select language, word from concept_words where concept = ?", [concept]).iter_rows())
     required(pairs, f"scores for {concept} in {space}")
-    chart = triangle(pairs, scored_languages(warehouse, space), style.SIGNED, name, words)
+    chart = triangle(pairs, scored_languages(warehouse, space), style.SIGNED, measure, words)
     return finished(chart, warehouse, f"Alignment of “{gloss}”", f"{name} for each language pair. Blank has no score.")
 
 
@@ -116,7 +116,8 @@ def language_pairs(warehouse: Warehouse, space: str | None = None, measure: str 
     pairs = warehouse.table("language_alignment").filter(space=space)
     pairs = pairs.select("language_a", "language_b", score=f"{measure}_shared").drop_nulls()
     scale = alt.Scale(range=["#f7fbff", "#9ecae1", "#3a8ac4"])
-    chart = triangle(required(pairs, "shared concepts"), scored_languages(warehouse, space), scale, name, {})
+    required(pairs[1:], "two language pairs with shared concepts")
+    chart = triangle(pairs, scored_languages(warehouse, space), scale, measure, {})
     n_shared = warehouse.sql("select n_shared_concepts from spaces where space = ?", [space]).item()
     subtitle = f"Mean {name} over the {counted(n_shared, 'concept')} that all these languages have"
     return finished(chart, warehouse, "Alignment by language pair", subtitle)
@@ -177,7 +178,7 @@ def find_concept(warehouse: Warehouse, typed: str) -> tuple[str, str]:
     raise LexalignError(f"No concept has the id, gloss or word {typed!r}.{hint or ''}")
 
 
-def triangle(pairs: pl.DataFrame, names: dict[str, str], scale: alt.Scale, title: str, words: dict[str, str]) -> Any:
+def triangle(pairs: pl.DataFrame, names: dict[str, str], scale: alt.Scale, measure: str, words: dict[str, str]) -> Any:
     """A heat map of `score` below the diagonal, with `words` along it."""
     place = {language: index for index, language in enumerate(names)}
     cells: list[dict[str, Any]] = [
@@ -196,7 +197,9 @@ def triangle(pairs: pl.DataFrame, names: dict[str, str], scale: alt.Scale, title
     scored = base.transform_filter("isValid(datum.score)").encode(
         tooltip=["row:N", "column:N", alt.Tooltip("score:Q", format=".2f")]
     )
-    legend = alt.Legend(title=title, orient="top-right" if len(names) > 7 else "right", tickCount=2, format=".2~f")
+    # A small triangle leaves no room for the legend in its empty corner.
+    corner: dict[str, Any] = {"orient": "top-right"} if len(names) > 9 else {"offset": 110 if words else 18}
+    legend = alt.Legend(title=style.MEASURES[measure], tickCount=2, format=".2~f", gradientLength=100, **corner)
     layers = [
         scored.mark_rect(stroke="white", strokeWidth=1 if is_numbered else 0).encode(
             color=alt.Color("score:Q", scale=scale, legend=legend)

@@ -30,7 +30,7 @@ def induction(warehouse: Warehouse, mapping: str | None = None) -> Figure:
     colors = [style.PALETTE[list(RETRIEVALS).index(name)] for name in retrievals]
     shapes = [RETRIEVALS[name] for name in retrievals]
     base = alt.Chart(width=300, height=rows["method"].n_unique() * (11 * len(retrievals) + 18)).encode(
-        y=in_order("method", rows["method"]),
+        y=in_order("method", rows["method"], grid=True, tickBand="extent"),
         yOffset=alt.YOffset("retrieval:N", scale=alt.Scale(domain=retrievals)),
         color=alt.Color("retrieval:N", title="Retrieval", scale=alt.Scale(domain=retrievals, range=colors)),
         tooltip=["method:N", "retrieval:N", *(alt.Tooltip(f"p_at_{n}:Q", format=".1%") for n in (1, 5, 10))],
@@ -63,7 +63,7 @@ def few_shot(warehouse: Warehouse, transfer: str | None = None) -> Figure:
             "classifier:N", title=None, scale=alt.Scale(domain=classifiers, range=[colors[c] for c in classifiers])
         ).legend(symbolOpacity=1, symbolType="circle"),
     )
-    accuracy = _percent(alt.Y, "accuracy", "Accuracy", zero=False)
+    accuracy = _percent(alt.Y, "accuracy", "Accuracy").scale(zero=False, padding=12)
     chart = alt.layer(
         base.mark_area(opacity=0.15).encode(y="accuracy_min:Q", y2="accuracy_max:Q"),
         base.mark_line(strokeWidth=1.8).encode(y=accuracy),
@@ -72,7 +72,7 @@ def few_shot(warehouse: Warehouse, transfer: str | None = None) -> Figure:
         ),
         data=inline(rows),
     ).properties(width=480, height=280)
-    subtitle = f"{transfer}, {task['direction']}, on {task['n_test']:,} test texts. Bands span the draws."
+    subtitle = f"Transfer {transfer}, {task['direction']}, on {task['n_test']:,} test texts. Bands span the draws."
     return finished(chart, warehouse, "Zero-shot and few-shot transfer", subtitle)
 
 
@@ -90,7 +90,7 @@ def translation(warehouse: Warehouse, space: str | None = None, mapping: str | N
     )
     rows = with_direction(warehouse, rows.filter(method=method, retrieval=retrieval)).sort("direction", "quintile")
     base = alt.Chart(width=300, height=220).encode(
-        x=alt.X("snc:Q", title=f"Mean {name} of each fifth of the concepts").scale(zero=False).axis(tickCount=6),
+        x=alt.X("snc:Q", title="Mean SNC of each fifth of the concepts").scale(zero=False).axis(tickCount=6),
         color=alt.ColorValue(style.BLUE),
     )
     chart = alt.layer(
@@ -101,7 +101,7 @@ def translation(warehouse: Warehouse, space: str | None = None, mapping: str | N
         ),
         data=inline(rows),
     ).facet(column="direction:N", spacing=36)
-    subtitle = f"Mapping {mapping} by {method} and {retrieval}, with 95% intervals"
+    subtitle = f"{name} and the mapping {mapping} ({method}, {retrieval}), with 95% intervals"
     return finished(chart, warehouse, "Translation and local alignment", subtitle)
 
 
@@ -119,5 +119,5 @@ def with_direction(warehouse: Warehouse, rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(direction=source + " to " + target)
 
 
-def _percent(channel: Any, field: str, title: str, zero: bool = True) -> Any:
-    return channel(f"{field}:Q", title=title, scale=alt.Scale(zero=zero), axis=alt.Axis(format="~%", tickCount=6))
+def _percent(channel: Any, field: str, title: str) -> Any:
+    return channel(f"{field}:Q", title=title, axis=alt.Axis(format="~%", tickCount=6))

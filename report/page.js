@@ -67,7 +67,7 @@ async function inflate(text) {
 
 async function wordTable() {
   const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]/g, "").toLowerCase().replaceAll("ı", "i");
-  const quoted = (text) => (/^[\p{L}\p{N}_:][\p{L}\p{N}_:.-]*$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+  const quoted = (text) => (/^[\p{L}\p{N}_:][\p{L}\p{N}_:./-]*$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
   const query = () => plain(byId("search").value.trim());
   const words = new Map(data.words);
   const concepts = data.concept.map((_, index) => index);
@@ -190,6 +190,7 @@ async function wordTable() {
       byId(id).replaceChildren(...options.map(([language, name]) => new Option(name, language)));
       byId(id).value = (kept ?? options[0])[0];
     }
+    if (byName.length === 2) byId("second").value = byName.find(([language]) => language !== byId("first").value)[0];
     order = { by: null, sign: -1 };
     turnTo(0);
   }

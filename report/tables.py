@@ -190,7 +190,7 @@ def spaces(warehouse: Warehouse) -> Table:
     rows = warehouse.sql(
         """
         select *, (
-            select string_agg(key || ' = ' || (value ->> '$'), '; ') from json_each(settings)
+            select string_agg(key || ' = ' || (value ->> '$'), chr(10)) from json_each(settings)
             where key not in ('kind', 'languages') and type <> 'NULL'
         ) as details from spaces order by space_order(space)
         """
