@@ -1,6 +1,7 @@
 """The `lexalign` program."""
 
 import errno
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -29,6 +30,8 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="lexalign")
     except LexalignError as error:

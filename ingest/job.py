@@ -110,7 +110,9 @@ def _read_lexicon(context: Context) -> Lexicon:
 
             lexicon = cldf.read_cldf(find(metadata.name), find, settings.form_columns)
         else:
-            lexicon = wordlist.read_wordlist(context.read(settings.path), settings.sheet)
+            lexicon = wordlist.read_wordlist(
+                context.read(settings.path), settings.sheet, bool(study.settings.languages)
+            )
     if settings.languages:
         details = wordlist.read_language_table(context.read(settings.languages))
         lexicon.require_languages(details["language"], settings.languages)

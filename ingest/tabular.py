@@ -21,7 +21,7 @@ MAX_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MISSING_NUMBERS = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."]
-INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u00ad\u202a-\u202e\u2066-\u2069]")
+INVISIBLE = re.compile("[\0\ufeff\u200b\u200e\u200f\u00ad\u202a-\u202e\u2066-\u2069]")
 
 Record = tuple[int, list[str]]
 
@@ -67,6 +67,9 @@ def numbers(table: pl.DataFrame, path: Path, column: str) -> pl.Series:
     if (has_comma & ~is_ambiguous).any() and not text.str.contains(".", literal=True).any():
         text = text.str.replace(",", ".", literal=True)
     values = text.cast(pl.Float64, strict=False)
+    # Beside a column with decimal commas, 1.200 may be a thousand and two hundred.
+    if table.select(pl.any_horizontal(pl.col(pl.String).str.contains(r"^-?\d+,(\d\d?|\d{4,})$").any())).item():
+        values = values.set(written.str.contains(r"^-?[1-9]\d{0,2}\.\d{3}$").fill_null(False), None)
     if len(bad := table.filter(text.is_not_null() & ~values.is_finite().fill_null(False))):
         shown = listing((f"{value!r} on line {line}" for line, value in bad.select(LINE, column).iter_rows()), 5)
         raise LexalignError(
@@ -146,8 +149,8 @@ def sheets(path: Path, sheet: str | None) -> Iterable[Iterable[Record]]:
 
 
 def _clean(cell: str) -> str:
-    if cell.isascii():
-        return cell.strip() if "  " not in cell else re.sub(" +", " ", cell).strip()
+    if cell.isascii() and cell.isalnum():
+        return cell
     return re.sub(r"[^\S\n]+", " ", nfc(INVISIBLE.sub("", cell))).strip()
 
 

@@ -1,5 +1,6 @@
 """Reads users' own wordlists: long (`concept,language,form`) or wide (a column per language)."""
 
+import json
 from collections import Counter
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from lexalign.ingest.lexicon import CONCEPT_COLUMNS, LANGUAGE_COLUMNS, Lexicon
 from lexalign.ingest.tabular import LINE, numbers, read_table, require
 from lexalign.warehouse.errors import LexalignError, listing
 
-NOT_LANGUAGES = ["id", "#", "", "note", "notes", "comment", "comments", "source", "definition"]
+NOT_LANGUAGES = ["id", "", "note", "notes", "comment", "comments", "remarks", "source", "definition"]
 HEADINGS = [*CONCEPT_COLUMNS, "language", "form", *NOT_LANGUAGES]
 EMPTY_MARKS = ["-", "--", "–", "—", "?", "#N/A"]
 
@@ -20,7 +21,7 @@ SEPARATOR = r"[;,/\n；，、،]"
 SEVERAL_WORDS = regex.compile(f"{WORD}(?:{SEPARATOR}{WORD})*{SEPARATOR}?")
 
 
-def read_wordlist(path: Path, sheet: str | None = None) -> Lexicon:
+def read_wordlist(path: Path, sheet: str | None = None, are_languages_listed: bool = False) -> Lexicon:
     table = read_table(path, HEADINGS, ["concept", "gloss"], sheet)
     if "concept" not in table.columns:
         table = table.with_columns(concept="gloss")
@@ -33,6 +34,8 @@ def read_wordlist(path: Path, sheet: str | None = None) -> Lexicon:
         columns = [column for column in table.columns if column not in (*HEADINGS, LINE)]
         if not columns:
             raise LexalignError(f"{path} needs the columns `language` and `form`, or a column for each language.")
+        if not are_languages_listed:
+            _refuse_stray_columns(columns, path)
         forms = table.unpivot(columns, index="concept", variable_name="language", value_name="form")
         if unused := [column for column in table.columns if column in NOT_LANGUAGES]:
             notes.append(f"In {path.name}, these columns are not read as languages: {listing(unused)}.")
@@ -40,9 +43,9 @@ def read_wordlist(path: Path, sheet: str | None = None) -> Lexicon:
     if forms.is_empty():
         raise LexalignError(f"{path} has no words under its header.")
     languages = forms["language"].unique(maintain_order=True).to_list()
-    cases = Counter(language.casefold() for language in languages)
-    if alike := [language for language in languages if cases[language.casefold()] > 1]:
-        raise LexalignError(f"{path} spells a language in several ways: {listing(alike)}. Use one spelling.")
+    _refuse_respellings(languages, "language", path)
+    if "domain" in table.columns:
+        _refuse_respellings(table["domain"].drop_nulls().unique(maintain_order=True).to_list(), "domain", path)
     split = pl.Series([_split(form) for form in forms["form"]], dtype=pl.List(pl.String))
     return Lexicon(
         named_languages(languages), _concepts(table, path), forms.with_columns(form=split).explode("form"), notes
@@ -67,6 +70,23 @@ def read_language_table(path: Path) -> pl.DataFrame:
             if len(lines := table.filter(pl.col(column).abs() > bound)[LINE]):
                 raise LexalignError(f"In {path}, the {column} on line {listing(lines)} is beyond {bound} degrees.")
     return table.select(column for column in table.columns if column in LANGUAGE_COLUMNS)
+
+
+def _refuse_stray_columns(columns: list[str], path: Path) -> None:
+    """Among mostly known languages, a column such as `Checked by` would be scored as one more, and move every mean."""
+    known = [column for column in columns if identify(column)[0]]
+    stray = [column for column in columns if column not in known and len(column) > 3]
+    if stray and len(known) > len(stray):
+        raise LexalignError(
+            f"In {path}, it is not clear that these columns are languages: {listing(stray)}. Say which are, with a "
+            f"first line in the study such as: languages = {json.dumps(known, ensure_ascii=False)}"
+        )
+
+
+def _refuse_respellings(names: list[str], what: str, path: Path) -> None:
+    counts = Counter(name.casefold() for name in names)
+    if alike := [name for name in names if counts[name.casefold()] > 1]:
+        raise LexalignError(f"{path} spells a {what} in several ways: {listing(alike)}. Use one spelling.")
 
 
 def _concepts(table: pl.DataFrame, path: Path) -> pl.DataFrame:

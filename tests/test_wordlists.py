@@ -87,8 +87,10 @@ def test_a_spreadsheet_with_a_cover_sheet_and_a_title(tmp_path):
         ("concept,eng,cym\nfire,fire,tân\n,water,dŵr\n", "no concept on line 3"),
         ("concept,domain,eng\nfly,Animals,fly\nfly,Motion,fly\n", "more than one domain: fly"),
         ("concept,language,form\na,eng,b\nc,Eng,d\n", "several ways: eng, Eng"),
+        ("concept,domain,eng\na,Kin,b\nc,kin,d\n", "several ways: Kin, kin"),
+        ("concept,English,Welsh,Checked by\nfire,fire,tân,me\n", 'Checked by.*languages = ."English", "Welsh".'),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_an_unclear_file_is_refused_with_the_cause(read, text, message):
     with pytest.raises(LexalignError, match=message):
@@ -150,9 +152,14 @@ def test_unclear_numbers_are_refused_with_their_line(cells, tmp_path):
         numbers(pl.DataFrame({"x": cells}).with_row_index(LINE), tmp_path, "x")
 
 
+def test_a_point_beside_decimal_commas_may_group_thousands(tmp_path):
+    with pytest.raises(LexalignError, match="200' on line 0"):
+        numbers(pl.DataFrame({"x": ["1.200"], "y": ["0,5"]}).with_row_index(LINE), tmp_path, "x")
+
+
 def test_the_studys_own_domains_features_and_languages(study, cli, sql, tmp_path):
     (tmp_path / "d.csv").write_text("Concept;Domain\nc0;Mine\n")
-    (tmp_path / "wide.csv").write_text("concept;arousal;age\nc0;1,5;NA\nelsewhere;2;3\n")
+    (tmp_path / "wide.csv").write_text("concept;arousal;age;why\nc0;1,5;NA;text\nelsewhere;2;3;\n")
     (tmp_path / "pairs.csv").write_text("language_a,language_b,feature,value\neng,cym,contact,4\ncym,eng,contact,4\n")
     (tmp_path / "l.csv").write_text("language,latitude,longitude\neng,0,0\ncym,0,1\n")
     set_keys(study, 'domains = "d.csv"\nconcept_features = "wide.csv"\npair_features = ["pairs.csv"]')

@@ -45,17 +45,22 @@ def load(context: Context) -> dict[str, Rows]:
 def _features(context: Context, name: str, keys: list[str], required: list[str]) -> pl.DataFrame:
     """A long table (`feature` and `value`), or a wide one with a column per feature."""
     path = context.read(name)
-    table = read_table(path, [*keys, "feature", "value", "gloss", "domain", "note", "notes", "comment"], required)
+    table = read_table(path, [*keys, "feature", "value"], required)
     require(table, path, *required)
     keys = [key for key in keys if key in table.columns]
     if "feature" in table.columns:
         require(table.with_columns(pl.col("^value$").fill_null("")), path, "feature", "value")
         table = table.select(*keys, LINE, "feature", numbers(table, path, "value"))
     else:
-        features = table.drop(*keys, LINE, "gloss", "domain", "note", "notes", "comment", strict=False).columns
+        others = table.drop(*keys, LINE).columns
+        features = [column for column in others if table[column].str.contains(r"^\W*\d").any()]
+        if texts := [column for column in others if column not in features]:
+            context.notes.append(f"In {path.name}, these columns hold no numbers and are not read: {listing(texts)}.")
         if not features:
-            raise LexalignError(f"{path} needs the columns `feature` and `value`, or a column for each feature.")
-        table = table.with_columns(numbers(table, path, feature) for feature in features)
+            raise LexalignError(
+                f"{path} needs the columns `feature` and `value`, or a column of numbers for each feature."
+            )
+        table = table.with_columns([numbers(table, path, feature) for feature in features])
         table = table.unpivot(features, index=[*keys, LINE], variable_name="feature", value_name="value")
     for key in keys:
         if key.startswith("language"):
