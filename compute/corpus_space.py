@@ -16,7 +16,6 @@ from lexalign.compute.forward_pass import Embedded, ForwardPass, embed
 from lexalign.compute.geometry import Geometry
 from lexalign.compute.model_identity import pin_model
 from lexalign.compute.run import Run, Words
-from lexalign.compute.spaces.trained import lasting_identity
 from lexalign.compute.tasks import Task
 from lexalign.ingest.language_codes import short_code
 from lexalign.ingest.locations import locate
@@ -83,7 +82,7 @@ class CorpusSpace(spaces.Space):
 
     def task(self, words: Words, run: Run) -> Task:
         plan = self._forward_pass(words, run)
-        inputs = (plan.model.name, plan.model.identity, plan.corpus.name, lasting_identity(plan.corpus), plan.seed)
+        inputs = (plan.model.name, plan.model.identity, plan.corpus.name, plan.corpus.identity, plan.seed)
         settings = (self.layers, self.fewest_contexts, self.max_contexts, self.match, self.precision)
         key = cache.key(self.kind, inputs, settings, words)
         return Task(key, words.language, partial(_bundle, self, plan, words, key))

@@ -30,11 +30,10 @@ class Location:
 
     @property
     def identity(self) -> str:
-        """What stands for the content in a cache key: its hash, or the address of an unpinned file not at hand."""
-        if self.path:
-            return cache.sha256(self.path)
-        assert self.remote
-        return self.remote.sha256 or self.remote.url
+        """What stands for the content in a cache key. It is the same before and after a download."""
+        if self.remote and self.origin == "upstream":
+            return self.remote.sha256 or self.remote.url
+        return cache.sha256(self.fetch())
 
     def fetch(self) -> Path:
         """The file on this machine, downloaded into the cache if need be."""

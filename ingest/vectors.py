@@ -45,7 +45,7 @@ def read_vectors(location: Location, keep: Keep | None = None, limit: int | None
         with location.open() as raw, xopen(raw, "rb", threads=0) as file:
             promised, dimensions, blocks = _layout(file, location)
             return _collect(blocks, dimensions, promised, keep, limit, location.name)
-    except (EOFError, BadGzipFile, LZMAError, zlib.error, IsalError) as error:
+    except (EOFError, BadGzipFile, LZMAError, zlib.error, IsalError) as error:  # type: ignore[misc]
         raise LexalignError(f"{location.name} is cut short or damaged ({error}). Download it again.") from None
 
 
@@ -69,7 +69,7 @@ def _collect(
                     chosen.append(row)
             if chosen:
                 matrix = parse(chosen)
-                is_usable = np.isfinite(matrix).all(axis=1) & matrix.any(axis=1)
+                is_usable = np.logical_and(np.isfinite(matrix).all(axis=1), matrix.any(axis=1))
                 for row, usable in zip(chosen, is_usable.tolist(), strict=True):
                     (vectors.words if usable else vectors.unusable).append(words[row])
                 # A bytearray grows in place, where joining blocks at the end would need the memory twice.

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import duckdb
 import numpy as np
@@ -25,7 +25,7 @@ from lexalign.warehouse.study import Study, bundled_studies
 
 VERSION = version("lexalign")
 
-Rows = pa.Table | pl.DataFrame | list[dict[str, Any]]
+Rows: TypeAlias = pa.Table | pl.DataFrame | list[dict[str, Any]]
 
 OWNER_COLUMNS = {"concept_features": "source", "pair_features": "source", "sources": "piece", "notices": "piece"}
 """Tables that many jobs and users share. A piece owns the rows that carry its name in this column."""

@@ -138,4 +138,5 @@ def _scores(run: Run, name: str, space: spaces.Space, languages: list[str], fres
 
 def _geometry(bundle: cache.Bundle) -> Geometry:
     present = np.array([status == spaces.OK for status in bundle["status"]], bool)
-    return Geometry(present, bundle.get("similarity", bundle.get("vectors")), "similarity" in bundle)
+    is_matrix = "similarity" in bundle
+    return Geometry(present, bundle["similarity" if is_matrix else "vectors"], is_matrix)

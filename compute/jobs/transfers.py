@@ -12,7 +12,7 @@ from lexalign.compute.bilingual.arrays import array_device
 from lexalign.compute.mapping_plan import Plan, choose, load_side
 from lexalign.compute.mapping_tables import fitted
 from lexalign.compute.run import Run
-from lexalign.compute.spaces.trained import Choices, lasting_identity
+from lexalign.compute.spaces.trained import Choices
 from lexalign.compute.tasks import Task, run_tasks
 from lexalign.ingest.labelled import Labelled, read_label_files, read_labelled
 from lexalign.ingest.locations import Location, locate
@@ -106,9 +106,7 @@ def _inputs(run: Run) -> list[Inputs]:
             if (given := getattr(settings, part))
         }
         files = {part: {label: locate(file, run.study) for label, file in own.items()} for part, own in named.items()}
-        contents = {
-            part: [(label, lasting_identity(file)) for label, file in own.items()] for part, own in files.items()
-        }
+        contents = {part: [(label, file.identity) for label, file in own.items()] for part, own in files.items()}
         chosen = settings.model_dump(exclude={"mapping", "method", "draws", *PARTS})
         key = cache.key("transfer", mapping.key(method), contents, chosen, mapping.seed)
         found.append(Inputs(key, name, settings, mapping, method, files))

@@ -68,7 +68,7 @@ def from_forms(words: Words, vectors: np.ndarray, status: Sequence[str], **looku
     """The bundle of a space that has a vector for each form. `lookups` are further columns of `form_lookups`."""
     is_found = np.array([reason == OK for reason in status], bool)
     means = mean_direction(vectors[is_found], words.owners[is_found], len(words.concepts))
-    return {"vectors": means, **lookup_tables(words, status, means.any(axis=1), **lookups)}
+    return {"vectors": means, **lookup_tables(words, status, np.count_nonzero(means, axis=1) > 0, **lookups)}
 
 
 def lookup_tables(words: Words, status: Sequence[str], present: np.ndarray, **lookups: Sequence[Any]) -> Bundle:

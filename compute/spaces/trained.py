@@ -58,7 +58,7 @@ class Settings(Space):
         names = self.corpus[words.language] if isinstance(self.corpus, dict) else self.corpus
         files = [locate(for_language(name, words.language), run.study, words.iso639_3) for name in names]
         recipe = self.recipe(run)
-        key = cache.key("trained", [lasting_identity(file) for file in files], words.iso639_3, asdict(recipe))
+        key = cache.key("trained", [file.identity for file in files], words.iso639_3, asdict(recipe))
         return Task(key, f"{words.language} {recipe.model}", partial(_train, files, words.iso639_3, recipe))
 
     def task(self, words: Words, run: Run) -> Task:
@@ -70,11 +70,6 @@ class Settings(Space):
 def trained_vectors(training: Task) -> Vectors:
     bundle = training.result()
     return Vectors(bundle["words"], bundle["vectors"])
-
-
-def lasting_identity(file: Location) -> str:
-    """What stands for a file in a cache key, and is the same before and after it is downloaded."""
-    return file.remote.url if file.remote and file.origin == "upstream" else file.identity
 
 
 def _train(files: list[Location], language: str | None, recipe: Recipe) -> cache.Bundle:

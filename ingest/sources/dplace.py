@@ -81,8 +81,8 @@ def _choose(context: Context, societies: pl.DataFrame, traits: pl.DataFrame) -> 
     rows, without = [], []
     for language, iso, glottocode in context.lexicon.languages["language", "iso639_3", "glottocode"].iter_rows():
         label = named.get(language) or SOCIETIES.get(glottolog.STANDARD_VARIETIES.get(iso, iso), "")
-        if society := ids.get(label.lower()) or speakers.get(glottocode):
-            rows.append((language, society, names[society]))
+        if chosen := ids.get(label.lower()) or speakers.get(glottocode):
+            rows.append((language, chosen, names[chosen]))
         else:
             without.append(language)
     if without:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from importlib.metadata import version
 
 import polars as pl
+from langcodes import Language
 
 from lexalign.ingest.catalogue import Dataset
 from lexalign.ingest.context import Context
@@ -45,7 +46,7 @@ def _zipf_values(forms: Iterable[str], code: str, buckets: list[list[str]]) -> l
     """Bucket i has the words of frequency 10^(-i/100). The reciprocals of a phrase's words add up, as in wordfreq."""
     from wordfreq.preprocess import preprocess_text
 
-    phrases = [re.findall(r"[^\s-]+", preprocess_text(form, code)) for form in forms]
+    phrases = [re.findall(r"[^\s-]+", preprocess_text(form, Language.get(code))) for form in forms]
     wanted = {word for phrase in phrases for word in phrase}
     rarity = {word: 10 ** (index / 100) for index, bucket in enumerate(buckets) for word in wanted.intersection(bucket)}
     return [
