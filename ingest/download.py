@@ -1,9 +1,11 @@
 """Reads a URL as a stream that survives broken connections, and saves checked downloads."""
 
+import glob
 import hashlib
 import io
 import os
 import shutil
+import time
 from collections.abc import Generator
 from pathlib import Path
 from typing import Any
@@ -62,6 +64,9 @@ class Stream(io.RawIOBase):
 
 
 def download(remote: Remote, path: Path) -> None:
+    for abandoned in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
+        if time.time() - abandoned.stat().st_mtime > 2 * ATTEMPTS * STALL_SECONDS:
+            abandoned.unlink(missing_ok=True)
     with cache.replacing(path) as partial:
         with Stream(remote) as stream, partial.open("wb") as file:
             shutil.copyfileobj(stream, file)

@@ -62,7 +62,7 @@ def test_a_failed_export_leaves_the_last_one_and_no_litter(computed, cli, tmp_pa
     before = {path: path.read_bytes() for path in (tmp_path / "results/out").iterdir()}
     cli("export", "results/out", "--query", query, fails=True)
     assert {path: path.read_bytes() for path in (tmp_path / "results/out").iterdir()} == before
-    assert [path.name for path in (tmp_path / "results").iterdir() if path.is_dir()] == ["out"]
+    assert [path.name for path in (tmp_path / "results").iterdir()] == ["out"]
 
 
 def test_an_export_replaces_an_export_and_never_a_users_file(computed, cli, tmp_path):
@@ -75,3 +75,19 @@ def test_an_export_replaces_an_export_and_never_a_users_file(computed, cli, tmp_
     assert "cym.vec" in cli("export", "vectors", fails=True)
     assert "is a file" in cli("export", "words.csv", fails=True)
     assert "current folder" in cli("export", ".", fails=True)
+
+
+def test_corpus_text_is_left_out_unless_asked_for(computed, cli, tmp_path):
+    execute(
+        computed,
+        """
+        insert into context_sentences by name
+        select 's' as space, 'eng' as language, 1 as sentence_id, 'eng1 secret' as sentence;
+        insert into occurrences by name
+        select 's' as space, 'eng' as language, 'eng1' as form,
+            1 as sentence_id, 0 as span_start, 4 as span_end, 1 as half
+        """,
+    )
+    for options, expected in (([], []), (["--with-corpus-text"], ["concordance.csv"])):
+        cli("export", "out", "--format", "csv", *options)
+        assert [path.name for path in (tmp_path / "out").iterdir() if "secret" in path.read_text()] == expected

@@ -78,6 +78,13 @@ def test_scores_do_not_outlive_the_lexicon_that_they_came_from(computed, cli, sq
     assert sql("select count(*) from alignment_scores").item() == 0
 
 
+def test_results_of_earlier_settings_are_marked_until_compute_has_run(computed, study, cli):
+    edit(study, "k = 8", "k = 9")
+    cli("ingest")
+    assert "has not run to its end" in cli("status")
+    assert "has not run to its end" not in cli("compute")
+
+
 def test_users_own_things_survive_a_space_that_leaves_and_a_new_schema(computed, study, cli, sql):
     execute(computed, OWN_THINGS + "update lexalign_meta set value = 'older' where key = 'schema'; drop view coverage;")
     edit(study, "spaces.static", "spaces.renamed")

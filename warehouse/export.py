@@ -18,11 +18,9 @@ from lexalign.warehouse.schema import identifier, literal
 CHECKSUMS = "lexalign.sha256"
 CORPUS_TEXT_COLUMN = "sentence"
 PROVENANCE_TABLES = ["sources", "runs", "notices"]
-ON_REQUEST = {
-    *("lexalign_meta", "pieces"),  # bookkeeping
-    *("embeddings", "similarity_rows"),  # large, and derived from others' models
-    *("alignment_scores", "shared_scores", "neighbors", "concept_status"),  # a view has the same rows
-}
+ON_REQUEST = {"lexalign_meta", "pieces", "language_aliases", "embeddings", "similarity_rows"}
+SHOWN_BY_A_VIEW = "Read it through"
+"""A table whose comment says this is left out too, as the view has its rows."""
 FOLDER_LITTER = {".DS_Store", "Thumbs.db"}
 
 
@@ -50,7 +48,7 @@ def export(
     known = {name: rows["column"].to_list() for (name,), rows in columns.partition_by("file", as_dict=True).items()}
     _check(warehouse, only, known, filters)
     with _whole_or_nothing(folder) as partial:
-        chosen = only or ([] if query else _defaults(known, with_corpus_text))
+        chosen = only or ([] if query else _defaults(warehouse, known, with_corpus_text))
         queries = {name: _filtered(name, known[name], filters) for name in [*chosen, *PROVENANCE_TABLES]}
         queries |= {"query": query} if query else {}
         files = {}
@@ -79,10 +77,10 @@ def export(
     return written
 
 
-def _defaults(known: dict[str, list[str]], with_corpus_text: bool) -> list[str]:
-    ours = [
-        name for name in [*schema.names("views"), *schema.names("tables")] if name in known and name not in ON_REQUEST
-    ]
+def _defaults(warehouse: Warehouse, known: dict[str, list[str]], with_corpus_text: bool) -> list[str]:
+    shown = warehouse.sql("select table_name from duckdb_tables() where contains(comment, ?)", [SHOWN_BY_A_VIEW])
+    wanted = known.keys() - ON_REQUEST - set(shown["table_name"])
+    ours = [name for name in [*schema.names("views"), *schema.names("tables")] if name in wanted]
     return [name for name in ours if with_corpus_text or CORPUS_TEXT_COLUMN not in known[name]]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lexalign.warehouse.api import Warehouse
+from lexalign.warehouse.connection import read_meta
 from lexalign.warehouse.errors import listing
 
 METHODS = {
@@ -14,6 +15,11 @@ METHODS = {
     "English–Welsh Cross-Lingual Embeddings. Applied Sciences 11.",
 }
 """The paper to cite where a table has rows."""
+
+UNFINISHED = (
+    "`lexalign compute` has not run to its end with the study as it is now, so results may be missing or come from "
+    "earlier settings."
+)
 
 
 def datasets(warehouse: Warehouse) -> list[dict[str, Any]]:
@@ -35,6 +41,10 @@ def notes(warehouse: Warehouse) -> list[str]:
         "file"
     ].to_list():
         messages.append(f"These files of the mirror differ from the pinned upstream ones: {listing(stand_ins)}.")
+    meta = read_meta(warehouse.connection)
+    has_results = len(warehouse.sql("select 1 from pieces where job <> 'ingest' limit 1"))
+    if has_results and meta.get("computed_settings") != meta.get("settings"):
+        messages.insert(0, UNFINISHED)
     return messages
 
 

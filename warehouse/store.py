@@ -96,7 +96,8 @@ class Store:
         planned = {piece.name for piece in pieces}
         gone = {name for name, stored in self._pieces.items() if stored.job == job and name not in planned}
         stale = self._with_dependants(gone | {piece.name for piece in pieces if not self.holds(piece)})
-        meta = {"schema": schema.digest(), "study": self.study.name, "study_origin": self.origin, **(meta or {})}
+        about = {"study": self.study.name, "study_origin": self.origin, "settings": self.study.key}
+        meta = {"schema": schema.digest(), **about, **(meta or {})}
         if not stale and meta.items() <= self.meta.items():
             return False
 

@@ -1,5 +1,6 @@
 """The study file: one TOML file that says everything that decides the results."""
 
+import hashlib
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,6 +86,11 @@ class Study:
     @property
     def name(self) -> str:
         return self.path.stem
+
+    @property
+    def key(self) -> str:
+        """A hash of the settings, which comments and layout do not change."""
+        return hashlib.sha256(self.settings.model_dump_json().encode()).hexdigest()
 
     def file(self, value: str) -> Path:
         """A path that the study names, which is relative to the study file."""

@@ -20,6 +20,7 @@ def compute(run: Run) -> bool:
         if hasattr(job, "check"):
             job.check(run)
     changes = [run.store.sync(name, job.plan(run)) for name, job in jobs.items()]
+    run.store.sync("finish", [], {"computed_settings": run.study.key})
     return any(changes)
 
 

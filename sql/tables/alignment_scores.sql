@@ -9,6 +9,7 @@ create table if not exists alignment_scores (
     overlap_chance double not null
 );
 
-comment on table alignment_scores is 'One row per space, language pair and concept that both languages have.';
+comment on table alignment_scores is
+'One row per space, language pair and concept that both languages have. Read it through word_alignment.';
 comment on column alignment_scores.overlap_chance is
 'The overlap that the pair would have with neighbours drawn at random.';

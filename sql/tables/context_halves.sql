@@ -6,6 +6,7 @@ create table if not exists context_halves (
     scaled_values smallint[] not null
 );
 
-comment on table context_halves is 'One row per corpus space, language, concept and half of its contexts.';
+comment on table context_halves is
+'One row per corpus space, language, concept and half of its contexts. Read it through reliability.';
 comment on column context_halves.scaled_values is
 'The concept''s unit vector, or in a cloud space its similarities by concepts.position, times 32767.';

@@ -5,4 +5,5 @@ create table if not exists context_sentences (
     sentence varchar not null
 );
 
-comment on table context_sentences is 'One row per space, language and sentence that holds a sampled occurrence.';
+comment on table context_sentences is
+'One row per space, language and sentence that holds a sampled occurrence. Read it through concordance.';

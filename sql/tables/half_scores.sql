@@ -9,7 +9,8 @@ create table if not exists half_scores (
     overlap_2 double not null
 );
 
-comment on table half_scores is 'One row per corpus space, language pair and concept, scored from each half alone.';
+comment on table half_scores is
+'One row per corpus space, language pair and concept, scored from each half alone. Read it through reliability.';
 comment on column half_scores.snc_1 is 'SNC from the first half of every word''s contexts.';
 comment on column half_scores.snc_2 is 'SNC from the second half.';
 comment on column half_scores.overlap_1 is 'Overlap from the first half of every word''s contexts.';

@@ -7,4 +7,4 @@ create table if not exists half_self_scores (
 );
 
 comment on table half_self_scores is
-'One row per corpus space, language and concept: one half of the contexts aligned with the other.';
+'One row per corpus space, language and concept: one half aligned with the other. Read it through self_alignment.';

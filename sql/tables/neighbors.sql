@@ -7,4 +7,5 @@ create table if not exists neighbors (
     similarity float not null
 );
 
-comment on table neighbors is 'One row per space, language, concept and rank: its k nearest concepts.';
+comment on table neighbors is
+'One row per space, language, concept and rank: its k nearest concepts. Read it through word_neighbors.';

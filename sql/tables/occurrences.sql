@@ -8,4 +8,5 @@ create table if not exists occurrences (
     half tinyint not null
 );
 
-comment on table occurrences is 'One row per occurrence of a form that a corpus space uses. concordance shows them.';
+comment on table occurrences is
+'One row per occurrence of a form that a corpus space uses. Read it through concordance.';

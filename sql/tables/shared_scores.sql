@@ -8,4 +8,4 @@ create table if not exists shared_scores (
 );
 
 comment on table shared_scores is
-'One row per space, pair and concept, scored again within the shared concepts. Read shared_alignment.';
+'One row per space, pair and concept, scored again within the shared concepts. Read it through shared_alignment.';

@@ -4,4 +4,5 @@ create table if not exists tested_features (
     digest varchar not null
 );
 
-comment on table tested_features is 'One row per space and feature of feature_tests: the rows that were tested.';
+comment on table tested_features is
+'One row per space and feature of feature_tests: the rows that were tested. Read it through feature_correlation.';
