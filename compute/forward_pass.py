@@ -1,10 +1,13 @@
 """One language's forward pass, which all spaces with the same model and corpus share, and its place in the cache."""
 
+import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import xxhash
 from filelock import FileLock
 
 from lexalign.compute.contextual.devices import product_rate
@@ -60,17 +63,32 @@ def embed(plan: ForwardPass, layers: Layers) -> Embedded:
     key = cache.key("points", sample_key, plan.model.identity, encoder.precision)
     files = {cache.root() / "points" / f"{key}-{cache.key(numbers)[:8]}.npy": numbers for numbers in wanted}
     path = next(iter(files))
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        say(_estimate(plan, encoder, contexts))
-        with FileLock(path.parent / f"{key}.lock"), share_bar(f"Reading {plan.language}") as on_progress:
-            write_points(encoder, contexts.sentences, spans, files, on_progress)
-    try:
-        return Embedded(encoder, contexts, rows, np.load(path, mmap_mode="r"))
-    except (ValueError, EOFError):
-        say(f"{path} is damaged, and will be computed again.")
-        path.unlink()
-        return embed(plan, layers)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.parent / f"{key}.lock"):
+        if path.exists() and not _is_as_written(path):
+            say(f"{path} is damaged, and will be computed again.")
+            path.unlink()
+        if not path.exists():
+            say(_estimate(plan, encoder, contexts))
+            missing = {file: numbers for file, numbers in files.items() if not file.exists()}
+            with share_bar(f"Reading {plan.language}") as on_progress:
+                write_points(encoder, contexts.sentences, spans, missing, on_progress)
+            for file in missing:
+                file.with_suffix(".xxh3").write_bytes(_checksum(file))
+    return Embedded(encoder, contexts, rows, np.load(path, mmap_mode="r"))
+
+
+def _is_as_written(path: Path) -> bool:
+    """A run that was killed just as the file became whole has left no checksum, which is then taken now."""
+    kept = path.with_suffix(".xxh3")
+    if not kept.exists():
+        kept.write_bytes(_checksum(path))
+    return kept.read_bytes() == _checksum(path)
+
+
+def _checksum(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_128).digest()  # type: ignore[arg-type]
 
 
 def _sample(plan: ForwardPass) -> tuple[str, Contexts]:

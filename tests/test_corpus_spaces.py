@@ -135,6 +135,12 @@ def test_spaces_share_one_pass_and_later_settings_do_not_repeat_it(tmp_path, cli
     cli("compute")
     assert len(passes) == 4
 
+    for path in (tmp_path / "cache" / "points").glob("*.npy"):
+        np.load(path, mmap_mode="r+")[5] = 1
+    edit(study, "min_contexts = 1", "min_contexts = 2")
+    assert "is damaged" in cli("compute")
+    assert passes[4:] == [[[3]]] * 3
+
 
 def test_a_second_corpus_gives_a_ceiling_and_other_spaces_borrow_polysemy(tmp_path, cli, sql, monkeypatch):
     study = write_study(tmp_path)
