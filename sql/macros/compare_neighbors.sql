@@ -68,7 +68,7 @@ create or replace macro compare_neighbors(concept_id, first_id, second_id) as ta
             min(word) filter (where language = first_id) as first_word,
             min(word) filter (where language = second_id) as second_word
         from concept_words
-        where concept in (select listed.neighbor from listed) and language in (first_id, second_id)
+        where language in (first_id, second_id) and concept in (select listed.neighbor from listed)
         group by concept
     )
 

@@ -28,9 +28,15 @@ create or replace macro explain_subject(typed, first_typed, second_typed) as tab
 
     labels as (
         select unnest([concept, gloss]) as label from concepts
-        union
-        select forms.form from forms
-        inner join pair on forms.language in (pair.first_language, pair.second_language)
+        union all
+        select form from forms
+        where language in (select unnest([first_language, second_language]) from pair)
+    ),
+
+    -- A subquery runs whether or not its branch is taken, so this one gets no rows unless it is needed.
+    to_suggest as (
+        select distinct label from labels
+        where (select n_readings from chosen) = 0
     )
 
     select
@@ -43,7 +49,7 @@ create or replace macro explain_subject(typed, first_typed, second_typed) as tab
             else error(format(
                 'No concept has the id, gloss or word ''{}''.{}',
                 typed,
-                (select coalesce(near_misses(label, typed), '') from labels)
+                (select coalesce(near_misses(label, typed), '') from to_suggest)
             ))
         end as concept,
         unnest(earliest),
