@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 from lexalign.warehouse import connect
-from lexalign.warehouse.study import bundled_studies
+from lexalign.warehouse.locate import bundled_studies
 
 WELSH_CORPORA = """\
 corpus.eng = "{mirror}/training/eng.txt.xz"

@@ -14,6 +14,12 @@ StudyOption = Annotated[
     ),
 ]
 DbOption = Annotated[
-    Path | None, typer.Option("--db", metavar="FILE", help="The warehouse. Default: data/<study>.duckdb.")
+    Path | None,
+    typer.Option(
+        "--db",
+        metavar="FILE",
+        help="The warehouse. Default: data/<study>.duckdb.",
+        callback=lambda path: path and path.expanduser(),
+    ),
 ]
 DeviceOption = Annotated[str, typer.Option("--device", metavar="NAME", help="auto, cpu, cuda, cuda:N or mps.")]

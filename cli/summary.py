@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lexalign.warehouse import provenance
 from lexalign.warehouse.api import Warehouse
-from lexalign.warehouse.errors import listing
+from lexalign.warehouse.errors import LexalignError, listing
 
 MOST_NOTES = 20
 FIRST_QUERIES = {
@@ -30,7 +30,12 @@ def sources(warehouse: Warehouse) -> list[str]:
     job, moment, version = warehouse.sql(
         "select job, finished_at, lexalign_version from runs order by run_id desc"
     ).row(0)
-    lines = [f"Last written {moment:%Y-%m-%d %H:%M} UTC by lexalign {version} ({job})", "", "Sources:"]
+    languages = warehouse.sql("select language, name, iso639_3 from languages").iter_rows()
+    named = [
+        f"{language} ({name if name != language else code or 'no ISO code'})" for language, name, code in languages
+    ]
+    lines = [f"Last written {moment:%Y-%m-%d %H:%M} UTC by lexalign {version} ({job})", f"Languages: {listing(named)}"]
+    lines += ["", "Sources:"]
     unpublished = []
     for row in provenance.datasets(warehouse):
         if row["version"] or row["licence"]:
@@ -51,6 +56,22 @@ def notes(warehouse: Warehouse) -> list[str]:
     messages = provenance.notes(warehouse)
     more = [f"The table notices has {len(messages) - MOST_NOTES:,} more."] if len(messages) > MOST_NOTES else []
     return ["", "Notes:", *(f"  - {note}" for note in messages[:MOST_NOTES] + more)] if messages else []
+
+
+def edits(warehouse: Warehouse) -> list[str]:
+    """Whether the study on disk, if it is at hand, has moved on."""
+    from lexalign.ingest.freshness import is_current
+    from lexalign.warehouse.locate import recorded_study
+    from lexalign.warehouse.store import Store
+    from lexalign.warehouse.study import load_study
+
+    try:
+        store = Store(warehouse.path, load_study(recorded_study(warehouse.path)))
+    except LexalignError:
+        return []
+    if store.meta.get("settings") == store.study.key and is_current(store, must_reach=False):
+        return []
+    return ["", f"{store.study.path.name} or its wordlist has changed since. Run `lexalign compute`."]
 
 
 def next_step(warehouse: Warehouse) -> list[str]:

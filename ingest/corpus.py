@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from xopen import xopen
-
+from lexalign.ingest.compressed import decompressed
 from lexalign.ingest.spelling import nfc
 from lexalign.warehouse.errors import LexalignError
 
@@ -56,19 +55,12 @@ def _decoded(data: bytes, path: Path, lines_read: int) -> str:
 def _opened(path: Path) -> Iterator[IO[bytes]]:
     if not path.is_file():
         raise LexalignError(f"There is no corpus file {path}. Check the path.")
-    try:
-        with xopen(path, "rb", threads=0) as stream:
-            if ".tar" in path.suffixes or path.suffix == ".tgz":
-                with tarfile.open(fileobj=stream, mode="r|", bufsize=1 << 16) as archive:
-                    yield _sentence_member(archive, path)
-            else:
-                yield stream
-    except LexalignError:
-        raise
-    except Exception as error:  # Each decompressor has an error class of its own.
-        raise LexalignError(
-            f"The corpus {path} cannot be read ({error}). If its download broke off, delete it and fetch it again."
-        ) from error
+    with decompressed(path, f"The corpus {path}") as stream:
+        if ".tar" in path.suffixes or path.suffix == ".tgz":
+            with tarfile.open(fileobj=stream, mode="r|", bufsize=1 << 16) as archive:
+                yield _sentence_member(archive, path)
+        else:
+            yield stream
 
 
 def _sentence_member(archive: tarfile.TarFile, path: Path) -> IO[bytes]:

@@ -16,11 +16,12 @@ from lexalign.ingest.language_codes import NAMING_COLUMNS, aliases
 from lexalign.ingest.lexicon import Lexicon
 from lexalign.ingest.locations import Location
 from lexalign.warehouse import cache, plugins
-from lexalign.warehouse.errors import LexalignError, suggestion
+from lexalign.warehouse.errors import LexalignError, listing, suggestion
 from lexalign.warehouse.store import Piece, Rows, Store
 from lexalign.warehouse.study import Study
 
 SOURCES = "lexalign.ingest.sources"
+OWN_FILES = "study-files"
 
 
 class LexiconOutOfReach(LexalignError):
@@ -29,10 +30,12 @@ class LexiconOutOfReach(LexalignError):
 
 def ingest(store: Store) -> bool:
     """Bring the warehouse in step with the study's lexicon and sources, and say whether that changed anything."""
+    return store.sync("study", []) if is_current(store, must_reach=True) else read_sources(store)
+
+
+def read_sources(store: Store) -> bool:
     study = store.study
     sources = _chosen_sources(study)
-    if is_current(store, must_reach=True):
-        return store.sync("schema", [])
     context = Context(study)
     try:
         whole = _read_lexicon(context)
@@ -45,7 +48,11 @@ def ingest(store: Store) -> bool:
             source.enrich(context)
     tables = {name: source.load(context) for name, source in sources.items() if hasattr(source, "load")}
 
+    _prefer_own_features(tables, context)
+
     lexicon = context.lexicon
+    if 0 < (n_without := lexicon.concepts["domain"].null_count()) < len(lexicon.concepts):
+        context.notes.append(f"{n_without:,} of {len(lexicon.concepts):,} concepts have no domain.")
     tables["languages"] = {"languages": lexicon.languages}
     codes = lexicon.languages.select("language", "iso639_3").drop_nulls().iter_rows()
     tables["aliases"] = {
@@ -68,6 +75,17 @@ def ingest(store: Store) -> bool:
         "lexicon_languages": json.dumps(whole.languages.select(NAMING_COLUMNS).to_dicts())
     }
     return store.sync("ingest", [_piece(name, rows) for name, rows in tables.items()], meta)
+
+
+def _prefer_own_features(tables: dict[str, dict[str, Rows]], context: Context) -> None:
+    """A feature in the study's own files takes the place of a source's of that name, rather than mixing with it."""
+    own = {name for rows in tables[OWN_FILES].values() for name in pl.DataFrame(rows)["feature"].unique()}
+    for source in sorted(tables.keys() - {OWN_FILES}):
+        for table in ("concept_features", "pair_features"):
+            rows = pl.DataFrame(tables[source].get(table))
+            if len(rows) and (replaced := sorted(own.intersection(rows["feature"].unique()))):
+                tables[source][table] = rows.filter(~pl.col("feature").is_in(replaced))
+                context.notes.append(f"The study's own {listing(replaced)} is used in place of that from {source}.")
 
 
 def _chosen_sources(study: Study) -> dict[str, ModuleType]:

@@ -1,6 +1,7 @@
 """Language codes and names."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import langcodes
@@ -14,20 +15,11 @@ PAPER_CODES = {"chn": "cmn", "jap": "jpn"}
 
 def identify(label: str) -> tuple[str | None, str]:
     """The ISO 639-3 code, if there is one, and the English name of a language given by a code or a name."""
-    try:
-        if len(label) <= 3 or not label[:4].isalpha():
-            language = langcodes.Language.get(label)
-            if language.language and language.is_valid():
-                return language.to_alpha3(), language.language_name()
-    except (langcodes.LanguageTagError, LookupError):
-        pass
-    try:
-        language = langcodes.find(label)
-        # `find` also takes a name that merely starts with a language's, such as "English gloss".
-        if label.casefold() in (language.language_name().casefold(), language.autonym().casefold()) or label.isalpha():
-            return language.to_alpha3(), label
-    except LookupError:
-        pass
+    # Mon and Ga are names, and mon and ga the codes of other languages.
+    ways = (_by_name, _by_code) if label.istitle() else (_by_code, _by_name)
+    for way in ways:
+        with suppress(langcodes.LanguageTagError, LookupError):
+            return way(label)
     return None, label
 
 
@@ -58,7 +50,7 @@ def matching_languages(label: str, languages: list[dict[str, Any]]) -> list[str]
     for column in NAMING_COLUMNS:
         if found := [row["language"] for row in languages if (row[column] or "").casefold() == wanted]:
             return found
-    code = PAPER_CODES.get(wanted) or identify(label.strip())[0]
+    code = identify(label.strip())[0]
     if code is None:
         return []
     return [row["language"] for row in languages if row["iso639_3"] and short_code(row["iso639_3"]) == short_code(code)]
@@ -75,3 +67,19 @@ def require_languages(named: Iterable[str], languages: list[dict[str, Any]], by:
             faults.append(f"{by} names the language {label!r}, which the lexicon does not have. {hint}")
     if faults:
         raise LexalignError("\n".join(faults[:10]))
+
+
+def _by_code(label: str) -> tuple[str, str]:
+    language = langcodes.Language.get(PAPER_CODES.get(label.lower(), label))
+    if (len(label) > 3 and label[:4].isalpha()) or not language.language or not language.is_valid():
+        raise LookupError(label)
+    return language.to_alpha3(), language.language_name()
+
+
+def _by_name(label: str) -> tuple[str, str]:
+    language = langcodes.find(label)
+    # `find` also takes a name that merely starts with a language's, such as "English gloss".
+    is_whole = label.casefold() in (language.language_name().casefold(), language.autonym().casefold())
+    if not is_whole and not (label.isalpha() and len(label) > 3):
+        raise LookupError(label)
+    return language.to_alpha3(), label

@@ -1,12 +1,10 @@
 """The lines of a text file that fits in memory, compressed or not."""
 
-import lzma
-import zlib
+from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
 
-from xopen import xopen
-
+from lexalign.ingest.compressed import decompressed
 from lexalign.warehouse.errors import LexalignError
 
 
@@ -15,12 +13,10 @@ def text_lines(path: Path, kind: str, most: int) -> list[str]:
     if not path.is_file():
         raise LexalignError(f"There is no {kind} file {path}. Check the path.")
     try:
-        with xopen(path, "rt", encoding="utf-8-sig", threads=0) as file:
+        with decompressed(path, f"The {kind} {path}") as stream, TextIOWrapper(stream, "utf-8-sig") as file:
             lines = [line.rstrip("\n") for line in islice(file, most + 1)]
     except UnicodeDecodeError as error:
         raise LexalignError(f"The {kind} {path} is not UTF-8 text. Save it as CSV or text in UTF-8.") from error
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        raise LexalignError(f"The {kind} {path} cannot be read ({error}). Fetch or save it again.") from error
     if len(lines) > most:
         raise LexalignError(f"The {kind} {path} has over {most:,} lines, which is the limit. Give a part of it.")
     return lines

@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
+from statistics import median_low
 
 import polars as pl
 
 from lexalign.ingest.spelling import nfc
-from lexalign.warehouse.errors import LexalignError, listing
+from lexalign.warehouse.errors import LexalignError, listing, suggestion
+from lexalign.warehouse.progress import say
 
 LINE = "#line"
 """The column that holds each row's line in the file, for messages."""
@@ -94,8 +96,11 @@ def _frame(path: Path, headings: list[str], rows: Iterable[Record]) -> pl.DataFr
     if repeated := [heading for heading, count in Counter(filter(None, headings)).items() if count > 1]:
         raise LexalignError(f"{path} has more than one column named {listing(repeated)}. Rename or delete the others.")
     lines, table = [], []
+    rows = list(rows)
+    # A separator inside a cell shifts the rest of its row, also where that only pushes out an empty cell.
+    usual_width = max(len(headings), median_low(len(cells) for _, cells in rows) if rows else 0)
     for line, cells in rows:
-        if any(cells[len(headings) :]):
+        if any(cells[len(headings) :]) or len(cells) > usual_width:
             raise LexalignError(
                 f"Line {line} of {path} has more cells than the header has names. Put a cell that holds the "
                 "separator in double quotes."
@@ -104,6 +109,8 @@ def _frame(path: Path, headings: list[str], rows: Iterable[Record]) -> pl.DataFr
         if list(map(_plain, cells[:2])) != list(map(_plain, headings[:2])) or cells[2:] != headings[2:]:
             lines.append(line)
             table.append(cells + [""] * (len(headings) - len(cells)))
+    if any(re.search(r"[^\W\d]", cells[place]) for place, name in enumerate(headings) if not name for cells in table):
+        say(f"In {path.name}, a column has text but no heading, and is not read.")
     columns = {name: [cells[place] or None for cells in table] for place, name in enumerate(headings) if name}
     return pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).with_columns(pl.Series(LINE, lines, pl.Int64))
 
@@ -137,15 +144,28 @@ def _holds_a_row(cell: str, separator: str, n_cells: int) -> bool:
 
 
 def sheets(path: Path, sheet: str | None) -> Iterable[Iterable[Record]]:
-    import fastexcel
+    """Each sheet's rows. A cell that is merged downwards counts in each of its rows."""
+    from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = fastexcel.read_excel(path)
-        for name in [sheet] if sheet else book.sheet_names:
-            cells = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars().fill_null("")
-            yield [(line, list(row)) for line, row in enumerate(cells.iter_rows(), 1)]
-    except fastexcel.FastExcelError as error:
-        raise LexalignError(f"{path} cannot be read as a spreadsheet: {str(error).splitlines()[0]}") from None
+        book = CalamineWorkbook.from_path(path)
+        if sheet and sheet not in book.sheet_names:
+            raise LexalignError(f"{path} has no sheet {sheet!r}. {suggestion(sheet, book.sheet_names)}")
+        for table in map(book.get_sheet_by_name, [sheet] if sheet else book.sheet_names):
+            rows = [list(map(_as_typed, row)) for row in table.to_python(skip_empty_area=False)]
+            for (top, column), (bottom, _) in table.merged_cell_ranges or []:
+                for row in rows[top + 1 : bottom + 1]:
+                    row[column : column + 1] = rows[top][column : column + 1]
+            yield list(enumerate(rows, 1))
+    except CalamineError as error:
+        raise LexalignError(f"{path} cannot be read as a spreadsheet: {error}") from None
+
+
+def _as_typed(value: object) -> str:
+    """A spreadsheet turns the word `true` into a truth value, and 7 into 7.0."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _clean(cell: str) -> str:

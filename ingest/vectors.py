@@ -1,19 +1,15 @@
 """Streams word vectors: text with or without a header, word2vec binary and fastText `.bin`, compressed or not."""
 
 import re
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from gzip import BadGzipFile
 from itertools import chain
-from lzma import LZMAError
 from typing import IO
 
 import numpy as np
 import polars as pl
-from isal.isal_zlib import error as IsalError
-from xopen import xopen
 
+from lexalign.ingest.compressed import decompressed
 from lexalign.ingest.locations import Location
 from lexalign.ingest.spelling import nfc
 from lexalign.warehouse.errors import LexalignError
@@ -41,12 +37,9 @@ class Vectors:
 
 def read_vectors(location: Location, keep: Keep | None = None, limit: int | None = None) -> Vectors:
     """The rows among the first `limit` whose word `keep` accepts. Other rows' numbers are never parsed."""
-    try:
-        with location.open() as raw, xopen(raw, "rb", threads=0) as file:
-            promised, dimensions, blocks = _layout(file, location)
-            return _collect(blocks, dimensions, promised, keep, limit, location.name)
-    except (EOFError, BadGzipFile, LZMAError, zlib.error, IsalError) as error:  # type: ignore[misc]
-        raise LexalignError(f"{location.name} is cut short or damaged ({error}). Download it again.") from None
+    with location.open() as raw, decompressed(raw, location.name) as file:
+        promised, dimensions, blocks = _layout(file, location)
+        return _collect(blocks, dimensions, promised, keep, limit, location.name)
 
 
 def _collect(

@@ -1,7 +1,6 @@
 """Reads users' own wordlists: long (`concept,language,form`) or wide (a column per language)."""
 
 import json
-from collections import Counter
 from pathlib import Path
 
 import polars as pl
@@ -31,21 +30,22 @@ def read_wordlist(path: Path, sheet: str | None = None, are_languages_listed: bo
         forms = table.select("language", "concept", "form")
     else:
         require(table, path, "concept")
-        columns = [column for column in table.columns if column not in (*HEADINGS, LINE)]
+        others = [column for column in table.columns if column not in (*CONCEPT_COLUMNS, LINE)]
+        columns = [column for column in others if column not in HEADINGS and not _holds_numbers(table[column])]
         if not columns:
             raise LexalignError(f"{path} needs the columns `language` and `form`, or a column for each language.")
         if not are_languages_listed:
             _refuse_stray_columns(columns, path)
         forms = table.unpivot(columns, index="concept", variable_name="language", value_name="form")
-        if unused := [column for column in table.columns if column in NOT_LANGUAGES]:
+        if unused := [column for column in others if column not in columns]:
             notes.append(f"In {path.name}, these columns are not read as languages: {listing(unused)}.")
     forms = forms.filter(~pl.col("form").is_in(EMPTY_MARKS))
     if forms.is_empty():
         raise LexalignError(f"{path} has no words under its header.")
     languages = forms["language"].unique(maintain_order=True).to_list()
-    _refuse_respellings(languages, "language", path)
-    if "domain" in table.columns:
-        _refuse_respellings(table["domain"].drop_nulls().unique(maintain_order=True).to_list(), "domain", path)
+    for column, rows in (("language", forms), ("domain", table)):
+        if column in rows.columns:
+            refuse_respellings(rows[column], column, str(path))
     split = pl.Series([_split(form) for form in forms["form"]], dtype=pl.List(pl.String))
     return Lexicon(
         named_languages(languages), _concepts(table, path), forms.with_columns(form=split).explode("form"), notes
@@ -72,10 +72,17 @@ def read_language_table(path: Path) -> pl.DataFrame:
     return table.select(column for column in table.columns if column in LANGUAGE_COLUMNS)
 
 
+def refuse_respellings(column: pl.Series, what: str, where: str) -> None:
+    """Refuse names that differ only by case, which would be counted as two."""
+    names = column.drop_nulls().unique(maintain_order=True)
+    if len(alike := names.filter(names.str.to_lowercase().is_duplicated())):
+        raise LexalignError(f"{where} spells a {what} in several ways: {listing(alike)}. Use one spelling.")
+
+
 def _refuse_stray_columns(columns: list[str], path: Path) -> None:
     """Among mostly known languages, a column such as `Checked by` would be scored as one more, and move every mean."""
     known = [column for column in columns if identify(column)[0]]
-    stray = [column for column in columns if column not in known and len(column) > 3]
+    stray = [column for column in columns if column not in known and not (len(column) <= 3 and column.islower())]
     if stray and len(known) > len(stray):
         raise LexalignError(
             f"In {path}, it is not clear that these columns are languages: {listing(stray)}. Say which are, with a "
@@ -83,10 +90,8 @@ def _refuse_stray_columns(columns: list[str], path: Path) -> None:
         )
 
 
-def _refuse_respellings(names: list[str], what: str, path: Path) -> None:
-    counts = Counter(name.casefold() for name in names)
-    if alike := [name for name in names if counts[name.casefold()] > 1]:
-        raise LexalignError(f"{path} spells a {what} in several ways: {listing(alike)}. Use one spelling.")
+def _holds_numbers(column: pl.Series) -> bool:
+    return column.count() > 0 and column.str.contains(r"^-?\d[\d.,]*$").all()
 
 
 def _concepts(table: pl.DataFrame, path: Path) -> pl.DataFrame:

@@ -42,7 +42,7 @@ GOOD = {
 BAD = {
     "empty.txt": (b"\n\n", "no sentences"),
     "latin.txt": ("one\ntwo\nété\n".encode("latin-1"), "Line 3 .* not UTF-8"),
-    "cut.txt.gz": (gzip.compress(PLAIN.encode())[:40], "broke off"),
+    "cut.txt.gz": (gzip.compress(PLAIN.encode())[:40], "cut short"),
     "damaged.txt.gz": (gzip.compress(PLAIN.encode())[:10] + b"\xff" * 99, "cannot be read"),
     "page.tar.gz": (b"<html>Not found</html>", "cannot be read"),
     "other.tar.gz": (archive({"a/readme.txt": "hello"}), "no `-sentences.txt`"),

@@ -80,6 +80,7 @@ def test_scores_do_not_outlive_the_lexicon_that_they_came_from(computed, cli, sq
 
 def test_results_of_earlier_settings_are_marked_until_compute_has_run(computed, study, cli):
     edit(study, "k = 8", "k = 9")
+    assert "has changed since" in cli("status")
     cli("ingest")
     assert "has not run to its end" in cli("status")
     assert "has not run to its end" not in cli("compute")
@@ -166,7 +167,27 @@ def test_a_warehouse_from_a_newer_version_is_refused(computed, cli):
 def test_two_studies_of_one_name_do_not_share_a_warehouse(computed, study, cli, tmp_path):
     (tmp_path / "other").mkdir()
     (tmp_path / "other/lexalign.toml").write_text(study.read_text())
-    assert "another study of the same name" in cli("ingest", "--study", "other/lexalign.toml", fails=True)
+    for command in ("ingest", "status"):
+        assert "holds the study" in cli(command, "--study", "other/lexalign.toml", fails=True)
+
+
+def test_a_warehouse_changes_hands_only_if_the_study_is_named(computed, study, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "other.toml").write_text(study.read_text())
+    cli("compute", "--study", "other.toml", "--db", "b.duckdb")
+    assert "holds the study" in cli("compute", "--db", "b.duckdb", fails=True)
+    study.unlink()
+    assert "already" in cli("ingest", "--db=~/b.duckdb")
+
+
+def test_a_rebuild_undoes_edits_of_lexaligns_own_tables(computed, cli, sql, embedded):
+    before = sql("from word_alignment order by all")
+    execute(
+        computed, OWN_THINGS + "delete from alignment_scores where language_a = 'cym'; update concepts set domain = 'x'"
+    )
+    cli("compute", "--rebuild")
+    assert sql("from word_alignment order by all").equals(before)
+    assert (embedded, sql("select count(*) from concept_features").item()) == ([], 1)
 
 
 def test_a_run_killed_inside_its_transaction_leaves_the_last_good_state(computed, study, cli, sql):

@@ -84,6 +84,8 @@ def test_only_wanted_rows_among_the_first_are_parsed(read):
         (b"900" + CLEAN[1:-2], "breaks off in the middle of line 7"),
         (BINARY[:-5], "breaks off in the middle of a row"),
         (gzip.compress(CLEAN)[:-20], "cut short"),
+        (b"BZh9" + CLEAN, "damaged"),
+        (b"\x28\xb5\x2f\xfd" + CLEAN, "damaged"),
         (b"<!DOCTYPE html>\n<title>403</title>", "error page"),
         (b"404: Not Found", "error page"),
         (b"", "not a vector file"),
@@ -92,7 +94,7 @@ def test_only_wanted_rows_among_the_first_are_parsed(read):
         (b"2 2\na 1\nb 1 2 3\n", "Line 2 of v.vec has 1 values, not 2"),
         (b"1 999999\n", "The limit is 20,000"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_broken_file_is_named_with_its_fault(read, data, message):
     with pytest.raises(LexalignError, match=message) as error:

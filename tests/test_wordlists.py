@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexalign.ingest import lexicon
-from lexalign.ingest.tabular import LINE, numbers
+from lexalign.ingest.tabular import LINE, numbers, read_table
 from lexalign.ingest.wordlist import read_wordlist
 from lexalign.warehouse import LexalignError
 
@@ -83,6 +83,8 @@ def test_a_spreadsheet_with_a_cover_sheet_and_a_title(tmp_path):
         ("concept,language,lexeme\nfire,eng,fire\n", "no column form"),
         ("concept,eng,eng\nfire,a,b\n", "more than one column named eng"),
         ("concept,eng,cym\nsofa,sofa, couch,soffa\n", "Line 2 .* more cells"),
+        ("concept,eng,deu,cym\na,b,c,d\nsofa,sofa, couch,Sofa,\n", "Line 3 .* more cells"),
+        ("concept,English,Welsh,IPA\nfire,fire,tân,taːn\n", "these columns are languages: IPA"),
         ('concept,eng,cym\na,"b,c\nd,e,f\ng,h,i\n', "Line 2 .* stray quote"),
         ("concept,eng,cym\nfire,fire,tân\n,water,dŵr\n", "no concept on line 3"),
         ("concept,domain,eng\nfly,Animals,fly\nfly,Motion,fly\n", "more than one domain: fly"),
@@ -90,16 +92,31 @@ def test_a_spreadsheet_with_a_cover_sheet_and_a_title(tmp_path):
         ("concept,domain,eng\na,Kin,b\nc,kin,d\n", "several ways: Kin, kin"),
         ("concept,English,Welsh,Checked by\nfire,fire,tân,me\n", 'Checked by.*languages = ."English", "Welsh".'),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_an_unclear_file_is_refused_with_the_cause(read, text, message):
     with pytest.raises(LexalignError, match=message):
         read(text)
 
 
-CELLS = st.text(
-    st.characters(categories=["Lo", "Ll", "Nd", "Sm", "Ps"], include_characters="\"'="), min_size=1, max_size=8
-)
+def test_a_spreadsheet_keeps_merged_cells_small_numbers_and_true(tmp_path):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook("w.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([["concept", "domain", "x"], [True, "", 1.234e-10], [7, "", 2]]):
+            sheet.write_row(row, 0, cells)
+        sheet.merge_range(1, 1, 2, 1, "Kin")
+    table = read_table(tmp_path / "w.xlsx", ["concept"], ["concept"])
+    assert table.drop(LINE).rows() == [("true", "Kin", "1.234e-10"), ("7", "Kin", "2")]
+
+
+def test_headings_are_names_before_codes_and_numbers_are_no_language(read):
+    found = read("No,concept,Mon,ga,chn,Deu\n1,a,b,c,d,e\n")
+    assert found.languages["iso639_3"].to_list() == ["mnw", "gle", "cmn", "deu"]
+
+
+CELLS = st.text(st.characters(categories=["Lo", "Ll", "Sm", "Ps"], include_characters="\"'="), min_size=1, max_size=8)
 
 
 @given(
@@ -171,7 +188,10 @@ def test_the_studys_own_domains_features_and_languages(study, cli, sql, tmp_path
         ("cym", "contact", 4),
         ("cym", "geographic_distance", 111.32),
     ]
-    edit("pairs.csv", "cym,eng,contact,4", "cym,eng,contact,5")
+    edit("pairs.csv", "eng,cym,contact", "eng,cym,geographic_distance")
+    assert "in place of that from geography" in cli("ingest")
+    assert sql("select value from pair_features where feature = 'geographic_distance'").item() == 4
+    edit("pairs.csv", "eng,cym,geographic_distance,4", "eng,cym,contact,5")
     assert "different values for the same" in cli("ingest", fails=True)
 
 

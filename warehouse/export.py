@@ -39,6 +39,8 @@ def export(
     `filters` keeps the rows with the given values of `space`, `language`, `domain` or `concept`.
     """
     filters = {column: values for column, values in (filters or {}).items() if values}
+    if query and filters and not only:
+        raise LexalignError("Filters do not apply to --query. Put the condition in the query.")
     columns = warehouse.sql(
         """
         select table_name as file, column_name as "column", data_type as type, comment as description
@@ -103,6 +105,8 @@ def _filtered(name: str, columns: list[str], filters: Mapping[str, Sequence[str]
     conditions = ["true"]
     for column, values in filters.items():
         among = f"({', '.join(map(literal, values))})"
+        if name == "languages":
+            continue
         if column in columns:
             conditions.append(f"coalesce({column} in {among}, true)")
         elif f"{column}_a" in columns:

@@ -2,7 +2,6 @@
 
 import json
 import mmap
-import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,7 +20,8 @@ import pyarrow.compute as pc
 from lexalign.warehouse import cache, schema
 from lexalign.warehouse.api import Warehouse
 from lexalign.warehouse.connection import read_meta, transaction, write_meta
-from lexalign.warehouse.study import Study, bundled_studies
+from lexalign.warehouse.locate import origin
+from lexalign.warehouse.study import Study
 
 VERSION = version("lexalign")
 
@@ -72,12 +72,9 @@ class Store:
                 rows = warehouse.connection.sql("select piece, job, key, owns, needs from pieces").fetchall()
             self._pieces = {name: _Stored(job, key, json.loads(owns), needs) for name, job, key, owns, needs in rows}
 
-    @property
-    def origin(self) -> str:
-        """The study's bundled name, or its path from the warehouse, which holds when the two move together."""
-        if self.study.path in bundled_studies().values():
-            return self.study.name
-        return os.path.join(".", os.path.relpath(self.study.path.resolve(), self.path.resolve().parent))  # noqa: PTH118
+    def distrust(self) -> None:
+        """Have every piece built and written again."""
+        self._pieces = {name: stored._replace(key="") for name, stored in self._pieces.items()}
 
     def sql(self, query: str, parameters: list[Any] | dict[str, Any] | None = None) -> pl.DataFrame:
         with Warehouse(self.path) as warehouse:
@@ -96,7 +93,11 @@ class Store:
         planned = {piece.name for piece in pieces}
         gone = {name for name, stored in self._pieces.items() if stored.job == job and name not in planned}
         stale = self._with_dependants(gone | {piece.name for piece in pieces if not self.holds(piece)})
-        about = {"study": self.study.name, "study_origin": self.origin, "settings": self.study.key}
+        about = {
+            "study": self.study.name,
+            "study_origin": origin(self.study.path, self.path),
+            "settings": self.study.key,
+        }
         meta = {"schema": schema.digest(), **about, **(meta or {})}
         if not stale and meta.items() <= self.meta.items():
             return False

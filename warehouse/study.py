@@ -9,8 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from lexalign.warehouse.errors import LexalignError, suggestion
-
-BUNDLED = Path(__file__).parent / "studies"
+from lexalign.warehouse.locate import study_path
 
 Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 """A list of strings, where a single one may stand without brackets."""
@@ -114,20 +113,6 @@ def load_study(name_or_file: str | Path) -> Study:
             'Text goes in straight quotes, and paths use forward slashes: "a/b.csv".'
         ) from None
     return Study(path, text, _validate(Settings, values, path, ""))
-
-
-def study_path(name_or_file: str | Path) -> Path:
-    bundled = bundled_studies()
-    if name_or_file in bundled:
-        return bundled[str(name_or_file)]
-    if Path(name_or_file).is_file():
-        return Path(name_or_file).absolute()
-    known = [*bundled, *(path.name for path in Path().glob("*.toml") if path.name != "pyproject.toml")]
-    raise LexalignError(f"There is no study {str(name_or_file)!r}. {suggestion(str(name_or_file), known)}")
-
-
-def bundled_studies() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(BUNDLED.glob("*.toml"))}
 
 
 def for_language(value: PerLanguage, language: str) -> str:

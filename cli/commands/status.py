@@ -10,4 +10,6 @@ def command(study: StudyOption = None, db: DbOption = None) -> None:
     from lexalign.warehouse.locate import warehouse_path
 
     path = warehouse_path(study, db)
-    summary.show(path, summary.contents, summary.sources, summary.results, summary.notes, summary.next_step)
+    summary.show(
+        path, summary.contents, summary.sources, summary.results, summary.notes, summary.edits, summary.next_step
+    )

@@ -19,7 +19,7 @@ def command(
     """
     from urllib.parse import quote
 
-    from lexalign.cli.writing import unnamed_study, writing
+    from lexalign.cli.writing import writing
     from lexalign.compute.bilingual.export import write_mapped
     from lexalign.compute.mapping_plan import choose
     from lexalign.compute.mapping_tables import fitted
@@ -27,7 +27,7 @@ def command(
     from lexalign.ingest.freshness import is_current
     from lexalign.warehouse.errors import LexalignError
 
-    with writing(study or unnamed_study(db), db) as store:
+    with writing(study, db) as store:
         if not is_current(store, must_reach=False):
             raise LexalignError(f"{store.path} is missing or out of date. Run `lexalign compute` first.")
         plan, chosen = choose(Run(store), mapping, method, str(store.study.path))

@@ -6,6 +6,7 @@ import polars as pl
 
 from lexalign.ingest.context import Context
 from lexalign.ingest.tabular import LINE, numbers, read_table, require
+from lexalign.ingest.wordlist import refuse_respellings
 from lexalign.warehouse.errors import LexalignError, listing, suggestion
 from lexalign.warehouse.store import Rows
 
@@ -23,6 +24,7 @@ def enrich(context: Context) -> None:
         domains = _of_known_concepts(context, table, path).unique(["concept", "domain"], maintain_order=True)
         _refuse_repeats(domains, path, ["concept"])
         context.lexicon.concepts = context.lexicon.concepts.update(domains["concept", "domain"], on="concept")
+        refuse_respellings(context.lexicon.concepts["domain"], "domain", f"{path}, with the lexicon,")
 
 
 def load(context: Context) -> dict[str, Rows]:
@@ -39,7 +41,17 @@ def load(context: Context) -> dict[str, Rows]:
         ],
         "pair_features": [_features(context, name, PAIR_KEYS, PAIR_KEYS[:2]) for name in settings.pair_features],
     }
-    return {table: pl.concat(frames, how="diagonal") for table, frames in files.items() if frames}
+    tables = {
+        table: pl.concat(frames, how="diagonal").unique(maintain_order=True)
+        for table, frames in files.items()
+        if frames
+    }
+    for table, rows in tables.items():
+        if len(clashes := rows.filter(pl.struct(pl.exclude("value")).is_duplicated())["feature"].unique().sort()):
+            raise LexalignError(
+                f"Two files of {table} give different values of {listing(clashes)}. Rename one's feature."
+            )
+    return {**tables}
 
 
 def _features(context: Context, name: str, keys: list[str], required: list[str]) -> pl.DataFrame:
@@ -65,6 +77,9 @@ def _features(context: Context, name: str, keys: list[str], required: list[str])
     for key in keys:
         if key.startswith("language"):
             context.whole_lexicon.require_languages(table[key].drop_nulls(), str(path))
+    for space in table["space"].drop_nulls().unique() if "space" in keys else []:
+        if space.partition("/")[0] not in (spaces := context.study.settings.spaces):
+            raise LexalignError(f"{path} names the space {space!r}, which the study lacks. {suggestion(space, spaces)}")
     if "language_a" in keys:
         pair = ("language_a", "language_b")
         table = table.with_columns(language_a=pl.min_horizontal(pair), language_b=pl.max_horizontal(pair))
