@@ -1,7 +1,8 @@
 """How often each test rejects a true null hypothesis at 5%, and how often 95% intervals hold the true mean.
 
 A simulated score or feature is the sum of normal effects of its two languages, its concept, each language's word and
-the pair, and of noise. Scores and features are drawn independently, and a tenth of the words are missing.
+the pair, and of noise. Scores and features are drawn independently, and a quarter of the words are missing,
+far more in some languages and concepts than in others.
 """
 
 import argparse
@@ -13,9 +14,9 @@ from scipy import stats
 from lexalign.compute.statistics.bootstrap import concept_and_domain_intervals, pair_intervals
 from lexalign.compute.statistics.correlation import Variable, pearson
 from lexalign.compute.statistics.permutation import Moves, permutation_p
-from lexalign.compute.statistics.regression import added_p, regress
+from lexalign.compute.statistics.regression import added_tests, regress
 from lexalign.compute.validation.evidence import Feature, Metric
-from lexalign.compute.validation.features import moves_at
+from lexalign.compute.validation.features import feature_p
 
 N_CONCEPTS, N_DOMAINS, PERMUTATIONS, BOOTSTRAPS = 100, 20, 399, 400
 DOMAINS = np.arange(N_CONCEPTS) % N_DOMAINS
@@ -35,9 +36,13 @@ def of_pairs(rng: np.random.Generator, n_languages: int) -> np.ndarray:
 
 
 def of_words(rng: np.random.Generator, n_languages: int) -> np.ndarray:
-    """Each language's word, without the concept's effect."""
-    shape = n_languages, N_CONCEPTS
-    return by_pair(np.where(rng.random(shape) < 0.1, np.nan, rng.normal(size=shape)))
+    return by_pair(rng.normal(size=(n_languages, N_CONCEPTS)))
+
+
+def missing(rng: np.random.Generator, n_languages: int) -> np.ndarray:
+    """NaN where a language lacks the concept, and else 0."""
+    chance = rng.uniform(0, 1, (n_languages, 1)) * rng.uniform(0, 1, N_CONCEPTS)
+    return by_pair(np.where(rng.random(chance.shape) < chance, np.nan, 0))
 
 
 def naive_p(x: np.ndarray, y: np.ndarray) -> float:
@@ -47,38 +52,44 @@ def naive_p(x: np.ndarray, y: np.ndarray) -> float:
 
 def p_values(rng: np.random.Generator) -> dict[str, tuple[float, float]]:
     """The naive and the permutation p-value of each test in one study."""
-    n = len(FAMILIES)
-    scores = of_pairs(rng, n) + rng.normal(size=N_CONCEPTS) + rng.normal(size=(n * (n - 1) // 2, N_CONCEPTS))
-    metric = Metric("", "", scores + of_words(rng, n), scores, DOMAINS)
+    n, gaps = len(FAMILIES), missing(rng, len(FAMILIES))
+    scores = of_pairs(rng, n) + rng.normal(size=N_CONCEPTS) + of_words(rng, n)
+    scores += rng.normal(size=scores.shape)
+    metric = Metric("", "", scores + gaps, scores, DOMAINS)
+    of_languages = by_pair(rng.normal(size=(n, 1))) + np.zeros(N_CONCEPTS)
     features = {
-        "language_pair": of_pairs(rng, n),
-        "concept": rng.normal(size=(1, N_CONCEPTS)),
-        "both": by_pair(rng.normal(size=(n, 1))) + rng.normal(size=N_CONCEPTS) + of_words(rng, n),
+        "pair": ("language_pair", of_pairs(rng, n)),
+        "concept": ("concept", rng.normal(size=(1, N_CONCEPTS))),
+        "language": ("both", of_languages),
+        "word": ("both", of_languages + rng.normal(size=N_CONCEPTS) + of_words(rng, n) + missing(rng, n)),
+        "word, no concept effect, same gaps": ("both", of_languages + of_words(rng, n) + gaps),
     }
     found = {}
-    for varies_by, values in features.items():
-        for level, own in Feature("", varies_by, Variable(values)).levels(metric).items():
-            x, y, moves = own.values, metric.levels[level].values, moves_at(level, varies_by)
-            found[f"Feature of {varies_by}, level {level}"] = (
-                naive_p(x, y),
-                permutation_p(x, y, moves, PERMUTATIONS, rng),
-            )
+    for name, (varies_by, values) in features.items():
+        feature = Feature(name, varies_by, Variable(values))
+        for level, x in feature.levels(metric).items():
+            ours = feature_p(feature, metric, level, PERMUTATIONS, rng)
+            found[f"Feature of {name}: {level}"] = naive_p(x.values, metric.levels[level].values), ours
 
-    y, xs = metric.by_pair, [of_pairs(rng, n) for _ in range(2)]
-    found["MRM, two predictors"] = regress(y, xs).p, *added_p(y, [([], [0, 1])], xs, MANTEL, PERMUTATIONS, rng)
-    y, xs = y + xs[0], [xs[0], xs[1] + xs[0]]
-    found["Partial Mantel, with a common cause"] = (
-        regress(y, xs).term_p[1],
-        *added_p(y, [([0], [1])], xs, MANTEL, PERMUTATIONS, rng),
-    )
-    xs = [*by_pair(np.eye(n)[:, 1:, None]).swapaxes(0, 1), of_pairs(rng, n)]
-    found["Given languages"] = (
-        regress(y, xs).term_p[-1],
-        *added_p(y, [([*range(n - 1)], [n - 1])], xs, MANTEL, PERMUTATIONS, rng),
-    )
+    def regression(y: np.ndarray, held: list[np.ndarray], added: list[np.ndarray], moves: Moves) -> tuple[float, float]:
+        fit, indices = regress(y, [*held, *added]), list(range(len(held) + len(added)))
+        model = indices[: len(held)], indices[len(held) :]
+        return fit.term_p[-1] if held else fit.p, added_tests(y, [model], [*held, *added], moves, PERMUTATIONS, rng)[
+            0
+        ].p
+
+    y, x, z = metric.by_pair, of_pairs(rng, n), of_pairs(rng, n)
+    found["MRM, two predictors"] = regression(y, [], [x, z], MANTEL)
+    found["Partial Mantel, with a common cause"] = regression(y + z, [z], [x + z], MANTEL)
+    found["Given languages"] = regression(y, list(by_pair(np.eye(n)[:, 1:, None]).swapaxes(0, 1)), [x], MANTEL)
+    of_concepts = [features["concept"][1], feature.predictors(metric)["concept"]]
+    found["Regression over concepts"] = regression(metric.levels["concept"].values, [], of_concepts, Moves(False, True))
 
     a, b = np.triu_indices(n, 1)
-    x, y = (of_pairs(rng, n) + 2 * (FAMILIES[a] == FAMILIES[b])[:, None] for _ in range(2))
+    x, y = (
+        of_pairs(rng, n) + by_pair(rng.normal(size=(n, 1))[FAMILIES]) + 2 * (FAMILIES[a] == FAMILIES[b])[:, None]
+        for _ in range(2)
+    )
     for name, moves in (("freely", MANTEL), ("within families", Moves(True, False, FAMILIES))):
         found[f"Both follow descent, permuted {name}"] = naive_p(x, y), permutation_p(x, y, moves, PERMUTATIONS, rng)
     return found
@@ -87,7 +98,8 @@ def p_values(rng: np.random.Generator) -> dict[str, tuple[float, float]]:
 def coverage(rng: np.random.Generator, n_languages: int) -> dict[str, tuple[float, float]]:
     """The share of means that a t interval over the rows covers, and that ours does, in one study."""
     pairs, concepts = of_pairs(rng, n_languages), rng.normal(size=N_CONCEPTS)
-    scores = pairs + concepts + of_words(rng, n_languages) + rng.normal(size=(len(pairs), N_CONCEPTS))
+    scores = pairs + concepts + of_words(rng, n_languages) + missing(rng, n_languages)
+    scores += rng.normal(size=scores.shape)
     domains = np.arange(N_CONCEPTS) % 4
     of_concepts, of_domains, _ = concept_and_domain_intervals(scores, domains, BOOTSTRAPS, rng)
     found = {}
@@ -110,10 +122,10 @@ def report(heading: str, studies: list[dict[str, tuple[float, float]]], limit: f
     for study in studies:
         for name, pair in study.items():
             values[name].append(pair)
-    print(f"\n{heading:48} naive    ours")
+    print(f"\n{heading:62} naive    ours")
     for name, own in values.items():
         naive, ours = np.mean(np.array(own) <= limit if limit else own, axis=0)
-        print(f"{name:48}{naive:6.1%}  {ours:6.1%}")
+        print(f"{name:62}{naive:6.1%}  {ours:6.1%}")
 
 
 def main() -> None:

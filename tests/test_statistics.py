@@ -10,7 +10,8 @@ from scipy.spatial.distance import pdist, squareform
 
 from lexalign.compute.statistics import bootstrap, lexical, regression
 from lexalign.compute.statistics.correlation import Variable, false_discovery_rates, pearson, spearman
-from lexalign.compute.statistics.permutation import Moves, pair_orders, permutation_p
+from lexalign.compute.statistics.levels import at_levels, parts
+from lexalign.compute.statistics.permutation import Moves, pair_orders, parts_permutation_p, permutation_p
 from lexalign.compute.statistics.trees import family_agreement, neighbor_joining
 
 LANGUAGES, COLUMNS, BOTH = Moves(True, False), Moves(False, True), Moves(True, True)
@@ -122,6 +123,32 @@ def test_permuting_languages_holds_its_level_where_the_naive_test_does_not(rng):
     assert np.mean([stats.pearsonr(x[:, 0], y[:, 0]).pvalue <= 0.05 for x, y in studies[:200]]) > 0.2
 
 
+def test_parts_are_a_least_squares_fit_and_add_up_to_the_means(rng):
+    values, domains = with_gaps(with_language_effects(rng, 5, 12), rng), np.arange(12) % 4 - 1
+    found, means = parts(values, domains, np.ones_like(values, bool)), at_levels(values, domains)
+    pair, concept = np.nonzero(~np.isnan(values))
+    fit = np.linalg.lstsq(np.hstack([np.eye(10)[pair], np.eye(12)[concept]]), values[pair, concept])[0]
+    assert np.diff(found["concept"].rest[0]) == pytest.approx(np.diff(fit[10:]), abs=1e-6)
+    for level, (of_pairs, counts, rest) in found.items():
+        assert of_pairs @ counts / counts.sum(axis=0) + rest[0] == pytest.approx(means[level][0])
+
+
+def test_uneven_coverage_does_not_make_a_feature_of_languages_significant(rng):
+    a, b = np.triu_indices(10, 1)
+    has = rng.random((10, 200)) > np.linspace(0, 0.7, 10)[:, None]
+    is_scored, domains, rejected = has[a] & has[b], np.zeros(200, int), []
+    for _ in range(200):
+        y = at_levels(with_language_effects(rng, 10, 200), domains, is_scored)["concept"]
+        levels = rng.normal(size=(10, 1)) + np.zeros(200)
+        whole = at_levels(levels[a] + levels[b], domains, is_scored)["concept"]
+        split = parts(levels[a] + levels[b], domains, is_scored)["concept"]
+        rejected.append(
+            [parts_permutation_p(split, y, 99, rng) <= 0.05, permutation_p(whole, y, COLUMNS, 99, rng) <= 0.05]
+        )
+    ours, of_finished_means = np.mean(rejected, axis=0)
+    assert 0.02 <= ours <= 0.08 and of_finished_means > 0.4
+
+
 def test_regression_agrees_with_statsmodels(rng, monkeypatch):
     from statsmodels.api import OLS, add_constant
 
@@ -152,15 +179,16 @@ def test_mrm_and_partial_mantel_are_those_of_every_permutation_in_a_loop(rng):
     unexplained = np.array([residuals(moved(y, order), x, z).var() for order in orders])
     left = residuals(y, z)
     r = np.abs([stats.pearsonr(residuals(y - left + moved(left, o), z), residuals(x, z)).statistic[0] for o in orders])
-    found = regression.added_p(y, [([], [0, 1]), ([1], [0])], [x, z], LANGUAGES, 20_000, rng)
+    found = regression.added_tests(y, [([], [0, 1]), ([1], [0])], [x, z], LANGUAGES, 20_000, rng)
     expected = [np.mean(unexplained <= unexplained[0] + 1e-12), np.mean(r >= r[0] - 1e-12)]
-    assert found == pytest.approx(expected, abs=0.015)
+    assert [test.p for test in found] == pytest.approx(expected, abs=0.015)
+    assert found[0].chance == pytest.approx(1 - unexplained.mean() / y.var(), abs=0.01)
 
 
 def test_a_regression_on_some_of_the_pairs_has_no_permutation_p(rng):
     x, y = with_language_effects(rng, 5), with_language_effects(rng, 5)
     x[3] = np.nan
-    assert np.isnan(regression.added_p(y, [([], [0])], [x], LANGUAGES, 99, rng)).all()
+    assert np.isnan(regression.added_tests(y, [([], [0])], [x], LANGUAGES, 99, rng)).all()
 
 
 def test_the_interval_of_a_pair_is_near_students(rng):

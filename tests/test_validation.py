@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 from helpers import ROOT, edit, execute, set_keys, write_vectors
+from polars.testing import assert_frame_equal
 from scipy import stats
 
 from lexalign.cli.main import main
@@ -106,13 +107,20 @@ def test_every_correlation_has_a_permutation_p(ask):
         *(("language_pair", level, "languages") for level in ("word", "domain", "language_pair")),
         ("both", "word", "languages and concepts"),
         ("both", "domain", "languages and domains"),
-        ("both", "concept", "concepts"),
-        ("both", "domain_mean", "domains"),
+        ("both", "concept", "languages and concepts"),
+        ("both", "domain_mean", "languages and domains"),
         ("both", "language_pair", "languages"),
     }
     words = found.filter(space="one", measure="snc", level="word")
     assert words.filter(feature="noise")["p_permutation"].item() < 0.01
     assert words.filter(feature="contact")["p_permutation"].item() > 0.05
+
+
+def test_stored_correlations_are_the_live_ones(copy, sql):
+    query = "select * from feature_correlation order by space, measure, feature, level"
+    stored = sql(query)
+    execute(copy, "delete from tested_features")
+    assert_frame_equal(sql(query), stored)
 
 
 def test_spearman_is_over_the_same_words_as_pearson(ask):
@@ -132,10 +140,15 @@ def test_a_new_or_changed_feature_has_no_p_until_compute(copy, cli, sql):
         copy, "insert into concept_features by name select concept, 'new' feature, position % 7 as value from concepts"
     )
     execute(copy, "insert into concept_features (concept, feature, value) values ('c3', 'noise', 5)")
+    execute(
+        copy,
+        "insert into concept_features (concept, feature, value) select concept, 'coverage', position from concepts",
+    )
     assert {"new", "noise", "contact"} & set(sql(tested)["feature"]) == {"contact"}
     cli("compute")
     assert {"new", "noise", "contact"} <= set(sql(tested)["feature"])
     assert sql(others).equals(before)
+    assert sql("select distinct source from concept_features where feature = 'coverage'").rows() == [(None,)]
 
 
 def test_confounds_are_features(ask):
@@ -204,6 +217,15 @@ def test_family_controls_keep_the_right_pairs(ask, control, condition):
     of = f"where space = 'one' and measure = 'snc' and {control}"
     assert ask(f"select r, n from controlled_correlation {of} and feature = 'contact'").row(0) == pytest.approx((r, n))
     assert ask(f"select mean from family_sensitivity {of} and level = 'concept'").item() == pytest.approx(mean)
+
+
+def test_controls_for_descent_permute_within_families(ask):
+    rows = ask("select control, bool_and(p_permutation = p_within_families) from controlled_correlation group by all")
+    assert {control for control, is_within in rows.rows() if is_within} == {
+        "within families",
+        "across families",
+        "given family",
+    }
 
 
 def test_given_languages_takes_out_each_languages_level(ask):

@@ -47,11 +47,11 @@ def plan(run: Run) -> list[Piece]:
     stored = run.store.pieces()
     if "confounds" not in chosen(run.study) or not run.store.pieces("scores/"):
         return []
-    # A source's or the study's own feature of the same name stands in place of ours.
+    # Any other feature of the same name stands in place of ours.
     taken = run.store.sql(
         """
-        select feature from concept_features where source not like 'confounds%' and space is null
-        union select feature from pair_features where source not like 'confounds%' order by 1
+        select feature from concept_features where coalesce(source, '') not like 'confounds%'
+        union select feature from pair_features where coalesce(source, '') not like 'confounds%' order by 1
         """
     )["feature"].to_list()
 

@@ -72,7 +72,7 @@ def plan(run: Run) -> list[Piece]:
         needs = {"languages", "concepts", *map(origins.get, spaces), *validation.pieces, *(row[1] for row in read)}
         inputs = {need: key for need, key in stored.items() if need in needs}
         own = evidence.settings.model_dump(include=set(validation.settings))
-        key = cache.key(name, spaces, inputs, read, own, run.study.settings.seed)
+        key = cache.key("validation", name, spaces, inputs, read, own, run.study.settings.seed)
         return Piece(name, key, partial(_cached, key, partial(validation.tables, evidence, subject)), scope, [*inputs])
 
     pieces = []
@@ -93,7 +93,7 @@ def plan(run: Run) -> list[Piece]:
 def summary(warehouse: Warehouse) -> list[str]:
     columns = {
         "kinship_r": "kinship r",
-        "kinship_r_controlled": "given family and geography",
+        "kinship_r_given_languages": "given languages",
         "norms_r": "norms r",
         "stability_r": "stability",
         "confounds_r2": "confounds' R²",

@@ -43,7 +43,7 @@ def concept_and_domain_intervals(
     weights = draws[:, a] * draws[:, b]
     filled = np.where(has, scores, 0)
     sums, counts = weights @ filled, weights @ has.astype(np.float64)
-    in_language = square(has).any(axis=0)
+    in_language = square(has).max(axis=0)
     of_concepts = _intervals(mean(scores, axis=0), ratio(sums, counts), in_language.sum(axis=0), MIN_LANGUAGES)
 
     n_domains = domains.max(initial=-1) + 1

@@ -1,11 +1,13 @@
 """Means of scores and features at each level of analysis."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 LEVELS = ("word", "domain", "concept", "domain_mean", "language_pair")
 NO_DOMAIN = -1
+SWEEPS = 10
 
 
 def at_levels(values: np.ndarray, domains: np.ndarray, is_scored: np.ndarray | None = None) -> dict[str, np.ndarray]:
@@ -15,13 +17,45 @@ def at_levels(values: np.ndarray, domains: np.ndarray, is_scored: np.ndarray | N
     """
     has = ~np.isnan(values) if is_scored is None else ~np.isnan(values) & is_scored
     sums, counts = np.where(has, values, 0), has.astype(np.float32)
-    members = domains[:, None] == np.arange(domains.max(initial=NO_DOMAIN) + 1)
-    domain_sums, domain_counts = sums @ members.astype(np.float64), counts @ members.astype(np.float32)
+    domain_sums, domain_counts = _by_domain(sums, domains), _by_domain(counts, domains)
     return {
         "word": values,
         "domain": ratio(domain_sums, domain_counts),
         "concept": ratio(sums.sum(axis=0), has.sum(axis=0))[None],
         "domain_mean": ratio(domain_sums.sum(axis=0), domain_counts.sum(axis=0, dtype=np.float64))[None],
+    }
+
+
+class Parts(NamedTuple):
+    """Means over language pairs, split in two. A concept's mean depends on which languages have the concept, because
+    languages differ in level, and that part of it is no observation of the concept.
+    """
+
+    of_pairs: np.ndarray
+    """(pairs,): each pair's own level."""
+    counts: np.ndarray
+    """(pairs, columns): each pair's words in each mean."""
+    rest: np.ndarray
+    """(1, columns): the means with the pairs' levels taken out."""
+
+
+def parts(values: np.ndarray, domains: np.ndarray, is_scored: np.ndarray) -> dict[str, Parts]:
+    """At the levels concept and domain_mean, from a least-squares fit of a level per pair and a level per concept."""
+    has = ~np.isnan(values) & is_scored
+    filled, counts = np.where(has, values, 0), has.astype(np.float64)
+    pair_sums, pair_counts = filled.sum(axis=1), counts.sum(axis=1).clip(1)
+    concept_sums, concept_counts = filled.sum(axis=0), counts.sum(axis=0)
+    rest = np.zeros(len(domains))
+    for _ in range(SWEEPS):
+        of_pairs = (pair_sums - counts @ rest) / pair_counts
+        rest = (concept_sums - of_pairs @ counts) / concept_counts.clip(1)
+    # A feature of whole languages leaves only rounding error.
+    rest[np.abs(rest) <= 1e-10 * np.abs(of_pairs).max()] = 0
+    of_pairs[~has.any(axis=1)] = np.nan
+    domain_rest = ratio(_by_domain(rest * concept_counts, domains), _by_domain(concept_counts, domains))
+    return {
+        "concept": Parts(of_pairs, has, np.where(concept_counts > 0, rest, np.nan)[None]),
+        "domain_mean": Parts(of_pairs, _by_domain(counts, domains), domain_rest[None]),
     }
 
 
@@ -52,5 +86,9 @@ def square(by_pair: np.ndarray) -> np.ndarray:
 def languages_of(is_chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Masks of the languages in the chosen pairs, and of all pairs among those languages."""
     a, b = pairs(len(is_chosen))
-    languages = square(is_chosen).any(axis=0)
+    languages = square(is_chosen).max(axis=0)
     return languages, languages[a] & languages[b]
+
+
+def _by_domain(values: np.ndarray, domains: np.ndarray) -> np.ndarray:
+    return values @ (domains[:, None] == np.arange(domains.max(initial=NO_DOMAIN) + 1)).astype(values.dtype)

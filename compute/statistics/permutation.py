@@ -7,9 +7,10 @@ import numpy as np
 
 from lexalign.compute.alignment import r_from_sums
 from lexalign.compute.statistics.correlation import standardised
-from lexalign.compute.statistics.levels import languages_of, pairs, square
+from lexalign.compute.statistics.levels import Parts, languages_of, pairs, ratio, square
 
 STEP_VALUES = 1 << 16
+BATCH_VALUES = 1 << 20
 TIE = 1e-9
 FLOAT32_ABOVE_CELLS = 20_000
 FLOAT32_TIE = 1e-6
@@ -67,6 +68,34 @@ def permutation_p(x: np.ndarray, y: np.ndarray, moves: Moves, count: int, rng: n
         sums[5] += xs[0] @ ys[2].T
     r = np.abs(r_from_sums(sums)).ravel()
     return share_as_large(r[0], r[1:], FLOAT32_TIE if is_large else TIE)
+
+
+def parts_permutation_p(x: Parts, y: np.ndarray, count: int, rng: np.random.Generator) -> float:
+    """The same for means over language pairs. The pairs' levels are permuted by language and averaged again over the
+    same words, and the rest is permuted by column.
+    """
+    is_used = ~np.isnan(x.rest + y)[0]
+    rest, scores = x.rest[0, is_used], standardised(y[0, is_used])
+    has_pairs = languages_of(~np.isnan(x.of_pairs))[1]
+    of_pairs = np.nan_to_num(x.of_pairs[has_pairs] - np.nanmean(x.of_pairs))
+    shares = x.counts[np.ix_(has_pairs, is_used)].astype(np.float64)
+    shares /= shares.sum(axis=0)
+
+    def r(means: np.ndarray) -> np.ndarray:
+        means -= means.mean(axis=1, keepdims=True)
+        return ratio(np.abs(means @ scores), np.sqrt(np.vecdot(means, means) * len(scores)))
+
+    permuted = [
+        r(of_pairs[pair_orders(len(of_pairs), size, rng)] @ shares + rest[orders(len(rest), size, rng)])
+        for size in batches(count, max(shares.shape))
+    ]
+    return share_as_large(r((of_pairs @ shares + rest)[None])[0], np.concatenate(permuted))
+
+
+def batches(count: int, length: int) -> list[int]:
+    """`count` split up, so that a batch of permutations of this length is small."""
+    size = max(1, BATCH_VALUES // length)
+    return [min(size, count - start) for start in range(0, count, size)]
 
 
 def share_as_large(observed: float, permuted: np.ndarray, tie: float = TIE) -> float:

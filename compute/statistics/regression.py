@@ -8,10 +8,9 @@ import numpy as np
 
 from lexalign.compute.statistics.correlation import ROUNDING
 from lexalign.compute.statistics.levels import languages_of
-from lexalign.compute.statistics.permutation import Moves, orders, pair_orders, share_as_large
+from lexalign.compute.statistics.permutation import Moves, batches, orders, pair_orders, share_as_large
 
 STEP_VALUES = 1 << 16
-BATCH_VALUES = 1 << 20
 MIN_VARIANCE_LEFT = 1e-9
 MIN_DEGREES_OF_FREEDOM = 2
 
@@ -34,6 +33,12 @@ class Partial(NamedTuple):
     kept: list[int]
     r: float
     r_uncontrolled: float
+
+
+class Test(NamedTuple):
+    p: float
+    chance: float
+    """The mean share of the variance left by the controls that the added predictors explain after a permutation."""
 
 
 def regress(y: np.ndarray, predictors: Sequence[np.ndarray]) -> Fit | None:
@@ -72,22 +77,22 @@ def partial_correlation(x: np.ndarray, y: np.ndarray, controls: Sequence[np.ndar
     return Partial(n, kept, r, float(matrix[-2, -1]) if matrix.diagonal()[-2:].all() else math.nan)
 
 
-def added_p(
+def added_tests(
     y: np.ndarray,
     models: Sequence[tuple[list[int], list[int]]],
     predictors: Sequence[np.ndarray],
     moves: Moves,
     count: int,
     rng: np.random.Generator,
-) -> list[float]:
-    """For each model (controls, added), both indices into `predictors`, the p-value of what the added ones explain.
+) -> list[Test]:
+    """For each model (controls, added), both indices into `predictors`, a test of what the added ones explain.
 
     The residuals of y given the controls are permuted (Freedman and Lane 1983). With no controls this is the test of
     R squared, and with one added predictor that of its partial correlation. It needs one row or one column, and every
-    pair of the languages that take part. Otherwise the p-values are NaN.
+    pair of the languages that take part. Otherwise the results are NaN.
     """
     if (y.shape[1] if moves.languages else y.shape[0]) > 1 or (moves.languages and moves.columns):
-        return [math.nan] * len(models)
+        return [Test(math.nan, math.nan)] * len(models)
     table = np.stack([np.broadcast_to(values, y.shape).ravel() for values in (*predictors, y)], axis=1)
     is_complete = ~np.isnan(table).any(axis=1)
     families = moves.families
@@ -95,7 +100,7 @@ def added_p(
         languages, all_pairs = languages_of(is_complete)
         families = None if families is None else families[languages]
         if (all_pairs != is_complete).any():
-            return [math.nan] * len(models)
+            return [Test(math.nan, math.nan)] * len(models)
     table = table[is_complete] - table[is_complete].mean(axis=0)
     bases = [np.linalg.qr(table[:, [*controls, *added]])[0] for controls, added in models]
     held = [basis[:, : len(controls)] for basis, (controls, _) in zip(bases, models, strict=True)]
@@ -109,16 +114,16 @@ def added_p(
             found.append(parts[:, len(controls) :].sum(axis=1) / np.where(left > 0, left, np.nan))
         return np.array(found)
 
-    n, batch = len(table), max(1, BATCH_VALUES // len(table))
-    sizes = [min(batch, count - start) for start in range(0, count, batch)]
+    n, sizes = len(table), batches(count, len(table))
     drawn = (pair_orders(n, size, rng, families) if moves.languages else orders(n, size, rng) for size in sizes)
     permuted = np.concatenate([shares(order) for order in drawn], axis=1)
-    return [share_as_large(own[0], others) for own, others in zip(shares(np.arange(n)[None]), permuted, strict=True)]
+    observed = shares(np.arange(n)[None])[:, 0]
+    return [Test(share_as_large(own, others), others.mean()) for own, others in zip(observed, permuted, strict=True)]
 
 
 def correlations(variables: Sequence[np.ndarray]) -> tuple[int, np.ndarray]:
     """The number of cells that have every variable, and the correlation matrix there. A constant's row is 0."""
-    is_complete = np.ones(np.broadcast_shapes(*(values.shape for values in variables)), bool)
+    is_complete: np.ndarray = np.ones(np.broadcast_shapes(*(values.shape for values in variables)), bool)
     for values in variables:
         is_complete &= ~np.isnan(values)
     n = int(is_complete.sum())

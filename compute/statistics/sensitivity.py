@@ -104,8 +104,8 @@ def rescore(rows: np.ndarray, word: int, present: np.ndarray, domains: np.ndarra
     is_met = np.zeros((n_languages, n_trials), bool)
     listed = np.zeros((n_languages, -(-n_concepts // 64), n_trials), np.uint64)
 
-    for language in np.flatnonzero(present[:, word]):
-        order = nearest(rows[None, language], word, present[language], np.count_nonzero(present[language]) - 1)[0]
+    for language in np.flatnonzero(present[:, word]).tolist():
+        order = nearest(rows[None, language], word, present[language], present[language].sum() - 1)[0]
         ends, sums = sum_up(order, groups[order], trials, language, by_concept, has)
         r[language], is_met[language], order = r_from_sums(sums), ends > 0, order[: ends.max()]
         # Column i has a bit for each of the first i neighbours.

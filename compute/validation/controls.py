@@ -9,12 +9,14 @@ import pyarrow as pa
 from lexalign.compute.statistics.correlation import Variable, pearson, spearman
 from lexalign.compute.statistics.levels import at_levels, languages_of, mean, square
 from lexalign.compute.statistics.permutation import Moves, permutation_p
-from lexalign.compute.statistics.regression import added_p, partial_correlation
+from lexalign.compute.statistics.regression import added_tests, partial_correlation
 from lexalign.compute.statistics.trees import family_agreement, neighbor_joining
 from lexalign.compute.validation.evidence import LEXICON, Evidence, Metric, Row, Tables, notices
 from lexalign.compute.validation.features import adjusted
 
 LAMBDAS = ["lambda_paper", "lambda_known", "lambda_mapped", "lambda_mapped_known"]
+OF_DESCENT = ("within families", "across families", "given family", "given family and geography")
+"""These suppose that families differ, so their languages cannot trade places freely."""
 
 
 def kinship_tables(evidence: Evidence, space: str) -> Tables:
@@ -152,8 +154,11 @@ def _test(
 
     def p(moves: Moves) -> float:
         test = moves, evidence.settings.permutations, evidence.rng(metric.space, metric.measure, name, control, family)
-        return added_p(y, [(partial.kept, [len(held)])], [*held, x], *test)[0] if held else permutation_p(x, y, *test)
+        if held:
+            return added_tests(y, [(partial.kept, [len(held)])], [*held, x], *test)[0].p
+        return permutation_p(x, y, *test)
 
+    within = p(Moves(True, False, families)) if len(set(families)) < len(families) else math.nan
     return [
         {
             "measure": metric.measure,
@@ -163,8 +168,8 @@ def _test(
             "n_predictors": len(held),
             "r": partial.r,
             "spearman": math.nan if held else spearman(Variable(x), Variable(y)),
-            "p_permutation": p(Moves(True, False)),
-            "p_within_families": p(Moves(True, False, families)) if len(set(families)) < len(families) else math.nan,
+            "p_permutation": within if control in OF_DESCENT else p(Moves(True, False)),
+            "p_within_families": within,
             "n": partial.n,
         }
     ]

@@ -11,7 +11,7 @@ import pyarrow as pa
 from lexalign.compute.run import Run
 from lexalign.compute.statistics import lexical
 from lexalign.compute.statistics.correlation import Variable
-from lexalign.compute.statistics.levels import NO_DOMAIN, at_levels, languages_of, mean, square
+from lexalign.compute.statistics.levels import NO_DOMAIN, Parts, at_levels, languages_of, mean, parts, square
 from lexalign.compute.validation.settings import Settings, settings
 from lexalign.ingest.spelling import lower
 from lexalign.warehouse import cache
@@ -40,6 +40,10 @@ class Metric:
         means = at_levels(self.scores, self.domains) | {"language_pair": mean(self.shared, axis=1)[:, None]}
         return {level: Variable(values) for level, values in means.items()}
 
+    @cached_property
+    def parts(self) -> dict[str, Parts]:
+        return parts(self.scores, self.domains, self.levels["word"].has)
+
     @property
     def by_pair(self) -> np.ndarray:
         return self.levels["language_pair"].values
@@ -51,6 +55,7 @@ class Feature:
     varies_by: str
     words: Variable
     _levels: dict[Metric, dict[str, Variable]] = field(default_factory=dict)
+    _parts: dict[Metric, dict[str, Parts]] = field(default_factory=dict)
 
     def levels(self, metric: Metric) -> dict[str, Variable]:
         """Its means over the metric's scored words, as in feature_means, at the levels at which it varies."""
@@ -64,6 +69,17 @@ class Feature:
                 means["language_pair"] = mean(np.where(np.isnan(metric.shared), np.nan, values), axis=1)[:, None]
             self._levels[metric] = {level: Variable(own) for level, own in means.items()} | {"word": self.words}
         return self._levels[metric]
+
+    def parts(self, metric: Metric) -> dict[str, Parts]:
+        """At the levels that average over language pairs, if it varies by both pair and concept."""
+        if self.varies_by == "both" and metric not in self._parts:
+            self._parts[metric] = parts(self.words.values, metric.domains, metric.levels["word"].has)
+        return self._parts.get(metric, {})
+
+    def predictors(self, metric: Metric) -> dict[str, np.ndarray]:
+        """By level, as it enters a regression: without the part of a mean that says which languages it is over."""
+        means = {level: own.values for level, own in self.levels(metric).items()}
+        return means | {level: own.rest for level, own in self.parts(metric).items()}
 
 
 @dataclass
@@ -143,7 +159,9 @@ class Evidence:
                 listed = self.run.store.sql("select min(space) from spaces").item()
                 special = self.run.store.sql("select feature from concept_features where space = ?", [listed])
                 kinds = [kind for kind in kinds if kind[0] not in special["feature"]]
-            self._features |= {kind: self._feature(*kind[:2], listed) for kind in kinds if kind not in self._features}
+            for kind in kinds:
+                if kind not in self._features:
+                    self._features[kind] = self._feature(kind[0], kind[1], listed)
             self._features_of[space] = [self._features[kind] for kind in kinds]
         return self._features_of[space]
 

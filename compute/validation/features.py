@@ -1,10 +1,13 @@
 """Permutation tests and rank correlations of each metric with features and norms."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import nan
 
+import numpy as np
+
 from lexalign.compute.statistics.correlation import Variable, false_discovery_rates, pearson, spearman
-from lexalign.compute.statistics.permutation import Moves, permutation_p
+from lexalign.compute.statistics.permutation import Moves, parts_permutation_p, permutation_p
 from lexalign.compute.threads import in_threads
 from lexalign.compute.validation.evidence import Evidence, Feature, Metric, Row, Tables, notices
 
@@ -42,33 +45,34 @@ def adjusted(rows: list[Row]) -> list[Row]:
     return [row | {"p_adjusted": rate} for row, rate in zip(rows, rates, strict=True)]
 
 
-def _tests(evidence: Evidence, space: str, features: Sequence[Feature]) -> list[Row]:
-    def of_feature(work: tuple[Metric, Feature]) -> list[Row]:
-        metric, feature = work
-        rows = []
-        for level, x in feature.levels(metric).items():
-            y, moves = metric.levels[level], moves_at(level, feature.varies_by)
-            r, n = pearson(x.values, y.values)
-            row: Row = {"measure": metric.measure, "feature": feature.name, "varies_by": feature.varies_by}
-            row |= {"level": level, "r": r, "n": n}
-            if abs(r) <= 1 and n >= 3:
-                rng = evidence.rng(space, metric.measure, feature.name, level)
-                permuted = ["languages"] * moves.languages + [COLUMNS.get(level, "")] * moves.columns
-                rows.append(
-                    row
-                    | {
-                        "spearman": spearman(x, y),
-                        "p_permutation": permutation_p(x.values, y.values, moves, evidence.settings.permutations, rng),
-                        "permuted": " and ".join(permuted),
-                    }
-                )
-            elif n:
-                rows.append(row | {"spearman": nan, "p_permutation": nan, "permuted": "nothing"})
-        return rows
+def feature_p(feature: Feature, metric: Metric, level: str, count: int, rng: np.random.Generator) -> float:
+    y = metric.levels[level].values
+    if level in feature.parts(metric):
+        return parts_permutation_p(feature.parts(metric)[level], y, count, rng)
+    return permutation_p(feature.levels(metric)[level].values, y, moves_at(level, feature.varies_by), count, rng)
 
+
+def _tests(evidence: Evidence, space: str, features: Sequence[Feature]) -> list[Row]:
     tests = []
     for metric in evidence.metrics(space):
-        _ = metric.levels["word"].places
-        found = in_threads(of_feature, [(metric, feature) for feature in features])
+        found = in_threads(partial(_of_feature, evidence, metric), features)
         tests += adjusted([row for rows in found for row in rows])
     return tests
+
+
+def _of_feature(evidence: Evidence, metric: Metric, feature: Feature) -> list[Row]:
+    rows = []
+    for level, x in feature.levels(metric).items():
+        y = metric.levels[level]
+        r, n = pearson(x.values, y.values)
+        row: Row = {"measure": metric.measure, "feature": feature.name, "varies_by": feature.varies_by}
+        row |= {"level": level, "r": r, "n": n}
+        if abs(r) <= 1 and n >= 3:
+            rng = evidence.rng(metric.space, metric.measure, feature.name, level)
+            p = feature_p(feature, metric, level, evidence.settings.permutations, rng)
+            permuted = ["languages"] * (feature.varies_by != "concept")
+            permuted += [COLUMNS[level]] if moves_at(level, feature.varies_by).columns else []
+            rows.append(row | {"spearman": spearman(x, y), "p_permutation": p, "permuted": " and ".join(permuted)})
+        elif n:
+            rows.append(row | {"spearman": nan, "p_permutation": nan, "permuted": "nothing"})
+    return rows

@@ -3,10 +3,12 @@
 import math
 from itertools import combinations
 
-from lexalign.compute.statistics.correlation import Variable, spearman
+import numpy as np
+
+from lexalign.compute.statistics.correlation import spearman
 from lexalign.compute.statistics.levels import LEVELS
-from lexalign.compute.statistics.permutation import permutation_p
-from lexalign.compute.statistics.regression import added_p, partial_correlation, regress
+from lexalign.compute.statistics.permutation import parts_permutation_p, permutation_p
+from lexalign.compute.statistics.regression import added_tests, partial_correlation, regress
 from lexalign.compute.threads import in_threads
 from lexalign.compute.validation.evidence import LEXICON, Evidence, Feature, Metric, Row, Tables, notices
 from lexalign.compute.validation.features import adjusted, moves_at
@@ -26,8 +28,11 @@ def regression_tables(evidence: Evidence, space: str) -> Tables:
             found = [fit for level in LEVELS if (fit := _regression(evidence, metric, level, name, features))]
             regressions += [regression for regression, _ in found]
             own_terms += [term for _, some in found for term in some]
-            if features and not found:
-                notes.append(f"Too few scores of {space} have every one of the predictors {name!r} for a regression.")
+            if features and not found and space != LEXICON:
+                notes.append(
+                    f"The space {space} has no regression on the predictors {name!r}, as too few of its words have "
+                    "them all, or their scores do not vary."
+                )
         terms += adjusted(own_terms)
     known = {feature.name for feature in evidence.features(space)}
     for name, members in evidence.settings.predictors.items():
@@ -43,7 +48,7 @@ def agreement_tables(evidence: Evidence, spaces: list[str]) -> Tables:
         (metric for space in spaces for metric in evidence.metrics(space)),
         key=lambda metric: (metric.space != LEXICON, metric.space, metric.measure),
     )
-    sets = {NO_CONTROLS: []} | predictor_sets(evidence)
+    sets = {NO_CONTROLS: [], **predictor_sets(evidence)}
     features = {space: evidence.features(space) for space in spaces}
 
     def of_pair(pair: tuple[Metric, Metric]) -> list[Row]:
@@ -52,7 +57,7 @@ def agreement_tables(evidence: Evidence, spaces: list[str]) -> Tables:
         owners = dict.fromkeys(features[b.space], b) | dict.fromkeys(features[a.space], a)
         rows = []
         for name, members in sets.items():
-            chosen = [feature.levels(owner) for feature, owner in owners.items() if feature.name in members]
+            chosen = [feature.predictors(owner) for feature, owner in owners.items() if feature.name in members]
             for level in LEVELS:
                 controls = [levels[level] for levels in chosen if level in levels]
                 if controls or name == NO_CONTROLS:
@@ -75,33 +80,35 @@ def _regression(
     evidence: Evidence, metric: Metric, level: str, name: str, features: list[Feature]
 ) -> tuple[Row, list[Row]] | None:
     features = [feature for feature in features if level in feature.levels(metric)]
-    y, predictors = metric.levels[level].values, [feature.levels(metric)[level].values for feature in features]
+    y, predictors = metric.levels[level].values, [feature.predictors(metric)[level] for feature in features]
     fit = regress(y, predictors) if predictors else None
     if fit is None:
         return None
     models = [([], fit.kept), *(([other for other in fit.kept if other != index], [index]) for index in fit.kept)]
     rng = evidence.rng(metric.space, metric.measure, name, level)
-    p, *term_p = added_p(y, models, predictors, moves_at(level), evidence.settings.permutations, rng)
+    whole, *tests = added_tests(y, models, predictors, moves_at(level), evidence.settings.permutations, rng)
     keys = {"measure": metric.measure, "level": level, "predictors": name}
     terms = [
-        keys | {"feature": features[index].name, "beta": beta, "partial_r": r, "p": naive, "p_permutation": permuted}
-        for index, beta, r, naive, permuted in zip(fit.kept, fit.beta, fit.partial_r, fit.term_p, term_p, strict=True)
+        keys | {"feature": features[index].name, "beta": beta, "partial_r": r, "p": naive, "p_permutation": test.p}
+        for index, beta, r, naive, test in zip(fit.kept, fit.beta, fit.partial_r, fit.term_p, tests, strict=True)
     ]
     facts = {"n_predictors": len(fit.kept), "r2": fit.r2, "r2_adjusted": fit.r2_adjusted, "p": fit.p, "n": fit.n}
-    return keys | facts | {"p_permutation": p}, terms
+    return keys | facts | {"p_permutation": whole.p, "r2_chance": whole.chance}, terms
 
 
-def _agreement(evidence: Evidence, a: Metric, b: Metric, level: str, name: str, controls: list[Variable]) -> list[Row]:
-    x, y, held = a.levels[level], b.levels[level], [control.values for control in controls]
+def _agreement(evidence: Evidence, a: Metric, b: Metric, level: str, name: str, held: list[np.ndarray]) -> list[Row]:
+    x, y = a.levels[level], b.levels[level]
     partial = partial_correlation(x.values, y.values, held)
     if math.isnan(partial.r):
         return []
     keys = {"space_a": a.space, "measure_a": a.measure, "space_b": b.space, "measure_b": b.measure}
-    test = moves_at(level), evidence.settings.permutations, evidence.rng(keys, name, level)
+    test = evidence.settings.permutations, evidence.rng(keys, name, level)
     if held:
-        [p] = added_p(y.values, [(partial.kept, [len(held)])], [*held, x.values], *test)
+        p = added_tests(y.values, [(partial.kept, [len(held)])], [*held, x.values], moves_at(level), *test)[0].p
+    elif level in a.parts:
+        p = parts_permutation_p(a.parts[level], y.values, *test)
     else:
-        p = permutation_p(x.values, y.values, *test)
+        p = permutation_p(x.values, y.values, moves_at(level), *test)
     return [
         {
             **keys,

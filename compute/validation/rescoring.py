@@ -54,7 +54,7 @@ def sensitivity_tables(evidence: Evidence, space: str) -> Tables:
     trials, notes = _trials(evidence, space, scored)
     with bar(f"Sensitivity of {space}", len(scored.words)) as advance:
         agreements = sensitivity.agreement_with_first(scored.geometries, domains, scored.words, trials, advance)
-    keeps_all = trials.keeps.all(axis=1)
+    keeps_all = trials.keeps.min(axis=1)
     kinship_r = np.full((len(MEASURES), len(trials.k)), np.nan)
     kinship_r[:, keeps_all] = _kinship_r(evidence, scored, trials.only(keeps_all))
     rows: list[Row] = [
@@ -87,11 +87,11 @@ def sensitivity_tables(evidence: Evidence, space: str) -> Tables:
 
 def _scored(evidence: Evidence, space: str) -> Scored:
     has = evidence.metrics(space)[-1].levels["word"].has
-    languages, pairs = languages_of(has.any(axis=1))
+    languages, pairs = languages_of(has.max(axis=1))
     concepts = np.flatnonzero(has.any(axis=0))
     geometries = list(evidence.run.geometries(space, np.array(evidence.languages)[languages].tolist()).values())
     if evidence.run.study.settings.concepts == "shared":
-        geometries = [Geometry(has.any(axis=0), own.values, own.is_matrix) for own in geometries]
+        geometries = [Geometry(has.max(axis=0), own.values, own.is_matrix) for own in geometries]
     words, notes = concepts, []
     if (size := max(MIN_SAMPLE, evidence.settings.max_scores // int(pairs.sum()))) < len(concepts):
         words = np.sort(evidence.rng(space, "sample").choice(concepts, size, replace=False))

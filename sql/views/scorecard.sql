@@ -80,7 +80,7 @@ confounds as (
         space,
         measure,
         max(r2_adjusted) filter (where level = 'word') as confounds_r2,
-        max(r2_adjusted) filter (where level = 'language_pair') as pair_confounds_r2
+        max(above_chance(r2, r2_chance)) filter (where level = 'language_pair') as pair_confounds_r2
     from regressions
     where predictors = 'confounds'
     group by space, measure
@@ -128,7 +128,8 @@ comment on column scorecard.space is 'The space''s name in the study, or lexicon
 comment on column scorecard.measure is 'The score: snc, overlap or colex_jaccard.';
 comment on column scorecard.kinship_r is 'The correlation with lambda_known over language pairs.';
 comment on column scorecard.kinship_p is 'Its p-value with languages permuted.';
-comment on column scorecard.kinship_r_controlled is 'The same correlation given family and geographic distance.';
+comment on column scorecard.kinship_r_controlled is
+'The same correlation given same_family and geographic_distance. Differences between families stay in it.';
 comment on column scorecard.kinship_r_given_languages is 'The same with each language''s own level taken out.';
 comment on column scorecard.norms_r is 'The correlation with MultiPic''s name agreement over concepts.';
 comment on column scorecard.ratings_r is 'The correlation with the study''s translation-similarity ratings over words.';
@@ -139,5 +140,6 @@ comment on column scorecard.agreement_r is
 'The mean word-level r with the same measure in other spaces. For colex_jaccard, with every metric.';
 comment on column scorecard.domain_agreement_r is 'The same over language pairs and domains.';
 comment on column scorecard.confounds_r2 is 'The adjusted R squared of the confounds over words. Low is good.';
-comment on column scorecard.pair_confounds_r2 is 'The same over language pairs.';
+comment on column scorecard.pair_confounds_r2 is
+'Their R squared over language pairs, scaled so that what they explain with languages permuted is 0.';
 comment on column scorecard.quartet_agreement is 'How well its tree follows the families. Chance is 1/3.';
