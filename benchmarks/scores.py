@@ -20,10 +20,17 @@ def main() -> None:
     parser.add_argument("--languages", type=int, default=107)
     parser.add_argument("--concepts", type=int, default=1016)
     parser.add_argument("--validations", action="store_true", help="run the default validations too")
+    parser.add_argument("--missing", type=float, default=0, help="the share of words with no vector")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        write_study(folder, arguments.languages, arguments.concepts, validations=arguments.validations)
+        write_study(
+            folder,
+            arguments.languages,
+            arguments.concepts,
+            validations=arguments.validations,
+            missing=arguments.missing,
+        )
         ours = timed([*LEXALIGN, "compute"], folder)
         again = timed([*LEXALIGN, "compute"], folder)
         db = folder / "data" / "lexalign.duckdb"

@@ -7,11 +7,15 @@ import numpy as np
 import polars as pl
 
 N_DOMAINS = 20
-MISSING_SHARE = 0.005
 
 
 def write_study(
-    folder: Path, n_languages: int, n_concepts: int, dimensions: int = 300, validations: bool = True
+    folder: Path,
+    n_languages: int,
+    n_concepts: int,
+    dimensions: int = 300,
+    validations: bool = True,
+    missing: float = 0.005,
 ) -> Path:
     """Write the study and its files, and return its path. Its features cover as much as NorthEuraLex's do."""
     rng = np.random.default_rng(0)
@@ -24,7 +28,7 @@ def write_study(
     for language in languages:
         words[language] = spellings(rng, n_concepts)
         vectors = meanings + rng.normal(size=meanings.shape) * rng.uniform(0.5, 3, (n_concepts, 1))
-        kept = np.flatnonzero(rng.random(n_concepts) > MISSING_SHARE)
+        kept = np.flatnonzero(rng.random(n_concepts) >= missing)
         write_vectors(
             folder / "vectors" / f"{language}.vec", [words[language][row] for row in kept], vectors[kept] / 10
         )

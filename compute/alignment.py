@@ -84,7 +84,8 @@ def compare(rows: np.ndarray, neighbors: np.ndarray, present: np.ndarray) -> tup
     """
     n_words, n_languages, k = neighbors.shape
     a, b = np.triu_indices(n_languages, 1)
-    has = np.ascontiguousarray(present.T, np.float64)
+    # Where no language has a gap, one column stands for all of them.
+    has = np.ascontiguousarray((present[:1] if present.all() else present).T, np.float64)
     step = max(1, STEP_VALUES // (n_languages * n_languages * k))
     parts = []
     for start in range(0, n_words, step):

@@ -46,7 +46,7 @@ def read_wordlist(path: Path, sheet: str | None = None, are_languages_listed: bo
     for column, rows in (("language", forms), ("domain", table)):
         if column in rows.columns:
             refuse_respellings(rows[column], column, str(path))
-    split = pl.Series([_split(form) for form in forms["form"]], dtype=pl.List(pl.String))
+    split = pl.Series(["\0".join(_split(form)) for form in forms["form"]]).str.split("\0")
     return Lexicon(
         named_languages(languages), _concepts(table, path), forms.with_columns(form=split).explode("form"), notes
     )

@@ -27,6 +27,9 @@ VERSION = version("lexalign")
 
 Rows: TypeAlias = pa.Table | pl.DataFrame | list[dict[str, Any]]
 
+ROW_GROUP = 122_880
+"""DuckDB's. Batches of any other size leave part-filled groups, and the checkpoint then writes the table again."""
+
 OWNER_COLUMNS = {"concept_features": "source", "pair_features": "source", "sources": "piece", "notices": "piece"}
 """Tables that many jobs and users share. A piece owns the rows that carry its name in this column."""
 
@@ -143,7 +146,7 @@ class _Spool:
     def add(self, table: str, rows: pa.Table) -> None:
         start = self._file.tell()
         with pa.ipc.new_stream(self._file, rows.schema) as writer:
-            writer.write_table(rows, max_chunksize=1 << 17)
+            writer.write_table(rows, max_chunksize=ROW_GROUP)
         self._spans[table, rows.schema.to_string()].append(slice(start, self._file.tell()))
 
     def tables(self) -> Iterable[tuple[str, pa.Table]]:
@@ -169,7 +172,9 @@ def _build(job: str, piece: Piece, spool: _Spool) -> _Stored:
 
 
 def _without_nan(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.if_else(pc.is_nan(column), None, column) if pa.types.is_floating(column.type) else column
+    if pa.types.is_floating(column.type) and pc.any(is_nan := pc.is_nan(column)).as_py():
+        return pc.if_else(is_nan, None, column)
+    return column
 
 
 def _remove(connection: duckdb.DuckDBPyConnection, name: str, stored: _Stored) -> None:
