@@ -9,9 +9,10 @@ python benchmarks/contexts_accuracy.py MIRROR coverage     concepts found by for
 import argparse
 import sys
 import tempfile
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations_with_replacement, permutations
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -21,7 +22,8 @@ from torch.overrides import TorchFunctionMode
 from lexalign.compute.alignment import score
 from lexalign.compute.contextual.clouds import Points, closest_pairs
 from lexalign.compute.contextual.concepts import cloud_similarities, gather_clouds, mean_vectors
-from lexalign.compute.contextual.encoder import Encoder
+from lexalign.compute.contextual.devices import choose_device
+from lexalign.compute.contextual.encoder import Encoder, load_encoder
 from lexalign.compute.contextual.points import write_points
 from lexalign.compute.contextual.sampling import Contexts, ranks, sample_contexts
 from lexalign.compute.corpus_space import DEFAULT_MIN_CONTEXTS
@@ -31,6 +33,15 @@ from lexalign.ingest.corpus import sentence_blocks
 MODELS = [MODEL, "FacebookAI/xlm-roberta-base", "HuggingFaceTB/SmolLM2-135M-Instruct", "distilbert/distilgpt2"]
 KINDS = ["cloud", "context-mean"]
 MAX_CONTEXTS = 16
+N_DRAWS = 4
+
+
+class Language(NamedTuple):
+    contexts: Contexts
+    rows: np.ndarray
+    last_layer: np.ndarray
+    all_layers: np.ndarray
+    members: list[list[int]]
 
 
 def main() -> None:
@@ -55,7 +66,7 @@ def vectors(options: argparse.Namespace) -> None:
     texts, spans = [], []
     for language in options.languages:
         contexts = draw(options.mirror, language)
-        for row, start, end in np.random.default_rng(0).choice(contexts.spans, 4):
+        for row, start, end in np.random.default_rng(0).choice(contexts.spans, 10):
             spans.append((len(texts), start, end))
             texts.append(contexts.sentences[row])
     for model in MODELS:
@@ -72,25 +83,28 @@ def vectors(options: argparse.Namespace) -> None:
 
 
 def precision(options: argparse.Namespace) -> None:
-    samples = {language: draw(options.mirror, language) for language in options.languages}
-    exact = scores(options, samples, "float32", "shared")
+    exact = scores([embedded(options, language, "float32") for language in options.languages])
     for name in options.precisions:
-        for kind, a, b in zip(KINDS, exact, scores(options, samples, name, "shared"), strict=True):
-            print(f"{kind} in {name}: {agreement(a, b)}", flush=True)
+        reduced = scores([embedded(options, language, name) for language in options.languages])
+        for kind, a, b in zip(KINDS, exact, reduced, strict=True):
+            print(f"{kind} in {name}: r {correlation(a, b):.5f} over {np.isfinite(a + b).sum():,} scores", flush=True)
 
 
 def sampling(options: argparse.Namespace) -> None:
-    samples = {"shared": {language: draw(options.mirror, language) for language in options.languages}}
-    pools = {language: draw(options.mirror, language, 10_000) for language in options.languages}
-    for seed in (1, 2):
-        samples[f"independent-{seed}"] = {language: thinned(pool, seed) for language, pool in pools.items()}
-    results = {name: scores(options, sample, "float32", name) for name, sample in samples.items()}
-    names = list(results)
-    for a, b in zip(names, [*names[1:], names[0]], strict=True):
-        for kind, ours, theirs in zip(KINDS, results[a], results[b], strict=True):
-            print(f"{kind}, {a} against {b}: {agreement(ours, theirs)}")
-    for name, sample in samples.items():
-        print(f"{name}: {sum(len(contexts.sentences) for contexts in sample.values()):,} sentences")
+    """The sample stands in for a corpus, of which a third is drawn again and again in both ways."""
+    pools = [embedded(options, language, "float32") for language in options.languages]
+    rng = np.random.default_rng(0)
+    results = {}
+    for way in ("shared", "independent"):
+        draws = [[thinned(pool, rng, way == "shared") for pool in pools] for _ in range(N_DRAWS)]
+        results[way] = np.stack([scores(languages)[0] for languages in draws])
+        counts = np.concatenate([np.bincount(language.contexts.spans[:, 0]) for language in draws[0]])
+        means = np.nanmean(results[way], axis=1)
+        print(f"{way}: {(counts * (counts - 1) // 2).sum():,} pairs in one sentence", end=", ")
+        print(f"mean cloud score {means.mean():.4f}, with a deviation of {means.std(ddof=1):.4f} between draws")
+    for one, other in combinations_with_replacement(results, 2):
+        r = [correlation(results[one][i], results[other][j]) for i, j in permutations(range(N_DRAWS), 2)]
+        print(f"{one} against {other}: r {np.mean(r):.3f}")
 
 
 def coverage(options: argparse.Namespace) -> None:
@@ -103,62 +117,55 @@ def coverage(options: argparse.Namespace) -> None:
         print(f"{language}, with 1/{DEFAULT_MIN_CONTEXTS}/10 occurrences: {counts[0]} by form, {counts[1]} by lemma")
 
 
-def draw(mirror: Path, language: str, max_contexts: int = MAX_CONTEXTS, by_lemma: bool = False) -> Contexts:
+def draw(mirror: Path, language: str, by_lemma: bool = False) -> Contexts:
     blocks = sentence_blocks(corpus(mirror, language))
-    return sample_contexts(blocks, lexicon(mirror, language)[0], language, max_contexts, by_lemma=by_lemma)
+    return sample_contexts(blocks, lexicon(mirror, language)[0], language, MAX_CONTEXTS, by_lemma=by_lemma)
 
 
-def thinned(pool: Contexts, seed: int) -> Contexts:
-    """A sample in which each form draws without regard to the others."""
-    order = np.lexsort((np.random.default_rng(seed).random(len(pool.forms)), pool.forms))
-    chosen = order[ranks(pool.forms) < MAX_CONTEXTS]
-    used, numbers = np.unique(pool.spans[chosen, 0], return_inverse=True)
-    spans = np.column_stack([numbers, pool.spans[chosen, 1:]])
-    return replace(pool, sentences=[pool.sentences[row] for row in used], forms=pool.forms[chosen], spans=spans)
+def embedded(options: argparse.Namespace, language: str, precision: str) -> Language:
+    contexts = draw(options.mirror, language)
+    files = [options.keep / f"{language}-{precision}-{kind}.npy" for kind in KINDS]
+    spans, rows = contexts.distinct_spans()
+    encoder = load_encoder(MODEL, None, "auto", precision)
+    with WideProducts():
+        write_points(encoder, contexts.sentences, spans, dict(zip(files, [[-1], None], strict=True)))
+    return Language(contexts, rows, *map(np.load, files), lexicon(options.mirror, language)[1])
 
 
-def scores(options: argparse.Namespace, samples: dict[str, Contexts], precision: str, name: str) -> list[np.ndarray]:
+def thinned(pool: Language, rng: np.random.Generator, is_shared: bool) -> Language:
+    """Each form's first occurrences in a random order: one order of the sentences for all forms, or its own."""
+    contexts = pool.contexts
+    keys = rng.random(len(contexts.sentences))[contexts.spans[:, 0]] if is_shared else rng.random(len(contexts.forms))
+    chosen = np.lexsort((keys, contexts.forms))[ranks(contexts.forms) < MAX_CONTEXTS // 3]
+    contexts = replace(contexts, forms=contexts.forms[chosen], spans=contexts.spans[chosen])
+    return pool._replace(contexts=contexts, rows=pool.rows[chosen])
+
+
+def scores(languages: list[Language]) -> list[np.ndarray]:
     """For each kind, the SNC of every language pair and concept."""
-    encoder = Encoder(MODEL, precision=precision)
-    geometries = []
-    for language, contexts in samples.items():
-        files = [options.keep / f"{language}-{name}-{precision}-{kind}.npy" for kind in KINDS]
-        spans, rows = contexts.distinct_spans()
-        with WideProducts():
-            write_points(encoder, contexts.sentences, spans, dict(zip(files, [[-1], None], strict=True)))
-        last, mean = map(np.load, files)
-        geometries.append(both_kinds(contexts, rows, last, mean, lexicon(options.mirror, language)[1], encoder.device))
     results = []
-    for languages in zip(*geometries, strict=True):
-        present = np.stack([language.present for language in languages])
+    for geometries in zip(*map(both_kinds, languages), strict=True):
+        present = np.stack([geometry.present for geometry in geometries])
         a, b = np.triu_indices(len(present), 1)
-        results.append(np.where(present[a] & present[b], score(languages, 100).snc, np.nan).ravel())
+        results.append(np.where(present[a] & present[b], score(geometries, 100).snc, np.nan).ravel())
     return results
 
 
-def both_kinds(
-    contexts: Contexts,
-    rows: np.ndarray,
-    last: np.ndarray,
-    mean: np.ndarray,
-    members: Sequence[list[int]],
-    device: torch.device,
-) -> list[Geometry]:
+def both_kinds(language: Language) -> list[Geometry]:
+    contexts, rows, last, mean, members = language
     clouds = gather_clouds(contexts, rows, last, DEFAULT_MIN_CONTEXTS, MAX_CONTEXTS)
-    halves = closest_pairs(Points(last, device), clouds.rows, clouds.sizes.ravel())
+    halves = closest_pairs(Points(last, choose_device()), clouds.rows, clouds.sizes.ravel())
     # A GPU gives these cosines in the precision of the points.
     matrix = cloud_similarities(halves.astype(last.dtype).astype(np.float32), members)[0]
     owners = np.repeat(np.arange(len(members)), [len(own) for own in members])
-    means = mean_direction(
-        mean_vectors(mean, clouds)[0, [form for own in members for form in own]], owners, len(members)
-    )
+    by_form = mean_vectors(mean, clouds)[0, [form for own in members for form in own]]
+    means = mean_direction(by_form, owners, len(members))
     return [Geometry(np.isfinite(matrix.diagonal()), matrix, True), Geometry(means.any(axis=1), means)]
 
 
-def agreement(a: np.ndarray, b: np.ndarray) -> str:
-    a, b = a[np.isfinite(a + b)], b[np.isfinite(a + b)]
-    shift = f"{(a - b).mean():+.4f} (standard error {(a - b).std() / len(a) ** 0.5:.4f})"
-    return f"r {np.corrcoef(a, b)[0, 1]:.5f} over {len(a):,} scores, mean difference {shift}"
+def correlation(a: np.ndarray, b: np.ndarray) -> float:
+    both = np.isfinite(a + b)
+    return np.corrcoef(a[both], b[both])[0, 1]
 
 
 class WideProducts(TorchFunctionMode):

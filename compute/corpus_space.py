@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 from lexalign.compute import spaces
 from lexalign.compute.contextual.concepts import Clouds, gather_clouds
 from lexalign.compute.contextual.lemmas import has_lemmas
+from lexalign.compute.contextual.sampling import MISCASED_SHARE
 from lexalign.compute.forward_pass import Embedded, ForwardPass, embed
 from lexalign.compute.geometry import Geometry
 from lexalign.compute.model_identity import pin_model
@@ -84,7 +85,7 @@ class CorpusSpace(spaces.Space):
         plan = self._forward_pass(words, run)
         inputs = (plan.model.name, plan.model.identity, plan.corpus.name, plan.corpus.identity, plan.seed)
         settings = (self.layers, self.fewest_contexts, self.max_contexts, self.match, self.precision)
-        key = cache.key(self.kind, inputs, settings, words)
+        key = cache.key("corpus space", self.kind, inputs, settings, words)
         return Task(key, words.language, partial(_bundle, self, plan, words, key))
 
     def _forward_pass(self, words: Words, run: Run) -> ForwardPass:
@@ -141,9 +142,16 @@ def _bundle(space: CorpusSpace, plan: ForwardPass, words: Words, key: str) -> ca
     status = np.where(clouds.sizes.any(axis=1), spaces.OK, reasons)[distinct].tolist()
     match = "lemma" if plan.by_lemma and has_lemmas(short_code(words.iso639_3 or "und")) else "form"
     notes = [f"There are no lemmas for {words.language}, so it is matched by form."] * (match != space.match)
+    is_recased = embedded.contexts.is_recased[distinct]
+    if is_recased.mean() > MISCASED_SHARE / 2:
+        notes.append(
+            f"{is_recased.sum():,} forms of {words.language} were found with another first letter, capital or small, "
+            "than the lexicon gives them. form_lookups says which."
+        )
     for note in notes:
         say(note)
-    lookups = {"found_as": encoder.splitter.spell(words.forms), "found_by": [match] * len(status)}
+    found_by = np.where(is_recased, f"{match} in the other case", match).tolist()
+    lookups = {"found_as": encoder.splitter.spell(words.forms), "found_by": found_by}
     return {
         **spaces.lookup_tables(words, status, whole.present, **lookups),
         "similarity" if whole.is_matrix else "vectors": whole.values,

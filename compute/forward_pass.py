@@ -104,7 +104,7 @@ def _sample(plan: ForwardPass) -> tuple[str, Contexts]:
             )
         return vars(found) | {"sentences": pa.table({"sentence": pa.array(found.sentences, pa.large_string())})}
 
-    key = cache.key("contexts", cache.sha256(path), *settings)
+    key = cache.key("sampled contexts", cache.sha256(path), *settings)
     bundle = cache.cached(key, search)
     return key, Contexts(**bundle | {"sentences": bundle["sentences"]["sentence"].to_pylist()})
 

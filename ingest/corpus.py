@@ -37,10 +37,24 @@ def sentence_blocks(path: Path) -> Iterator[list[str]]:
             lines = _ROW_ID.sub("\n", "\n" + _decoded(data, path, lines_read)).split("\n")
             lines_read += len(lines) - 2
             if block := list(map(nfc, filter(None, map(str.strip, lines)))):
+                if is_empty:
+                    _refuse_markup(block, path)
                 is_empty = False
                 yield block
     if is_empty:
         raise LexalignError(f"The corpus {path} has no sentences. Give a text file with one sentence a line.")
+
+
+def _refuse_markup(lines: list[str], path: Path) -> None:
+    """Columns and JSON would pass for text, and the model would read their ids and keys."""
+    for sort, count, fix in (
+        ("columns", sum("\t" in line for line in lines), "`cut -f 3` takes them from a Tatoeba export"),
+        ("JSON", sum(line.startswith('{"') for line in lines), "`jq -r .text` takes them from a field named text"),
+    ):
+        if 2 * count > len(lines):
+            raise LexalignError(
+                f"The lines of the corpus {path} hold {sort}, as in {lines[0][:60]!r}. Give only the sentences: {fix}."
+            )
 
 
 def _decoded(data: bytes, path: Path, lines_read: int) -> str:

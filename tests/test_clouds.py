@@ -58,12 +58,12 @@ def test_a_concepts_cloud_is_the_union_of_its_forms():
 
 
 def test_halves_share_no_sentence_and_thin_forms_are_dropped():
-    forms, sentences = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1]), np.array([5, 5, 2, 7, 1, 3, 3, 4, 6])
-    contexts = Contexts([], forms, np.stack([sentences] * 3, axis=1), np.array([6, 3, 0]))
-    vectors = np.array([[1.0], [2], [3], [4], [5], [6], [7], [0], [9]])
-    found = gather_clouds(contexts, np.arange(9), vectors, min_contexts=3, max_contexts=5)
+    forms, sentences = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 2]), np.array([5, 5, 2, 7, 1, 3, 3, 4, 6, 8, 8, 8])
+    contexts = Contexts([], forms, np.stack([sentences] * 3, axis=1), *np.zeros((2, 3)))
+    vectors = np.array([[1.0], [2], [3], [4], [5], [6], [7], [0], [9], [1], [1], [1]])
+    found = gather_clouds(contexts, np.arange(12), vectors, min_contexts=3, max_contexts=5)
     assert found.rows.tolist() == [0, 1, 3, 2, 4]
-    assert (found.sizes.tolist(), found.n_known.tolist()) == ([[3, 2], [0, 0], [0, 0]], [5, 2, 0])
+    assert (found.sizes.tolist(), found.n_sampled.tolist()) == ([[3, 2], [0, 0], [0, 0]], [4, 3, 1])
     np.testing.assert_allclose(mean_vectors(vectors, found)[:, 0, 0], [3, 7 / 3, 4])
 
 

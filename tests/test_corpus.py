@@ -42,6 +42,8 @@ GOOD = {
 BAD = {
     "empty.txt": (b"\n\n", "no sentences"),
     "latin.txt": ("one\ntwo\nété\n".encode("latin-1"), "Line 3 .* not UTF-8"),
+    "tatoeba.tsv": (b"1\teng\tThe cat sat.\n2\teng\tIt purred.\n", "hold columns"),
+    "lines.jsonl": (b'{"text": "The cat sat."}\n', "hold JSON"),
     "cut.txt.gz": (gzip.compress(PLAIN.encode())[:40], "cut short"),
     "damaged.txt.gz": (gzip.compress(PLAIN.encode())[:10] + b"\xff" * 99, "cannot be read"),
     "page.tar.gz": (b"<html>Not found</html>", "cannot be read"),

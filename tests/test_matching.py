@@ -90,6 +90,12 @@ def test_a_capital_that_opens_a_sentence_goes_to_the_commoner_word():
     assert len(occurrences(sentences, ["may"])) == 3
 
 
+def test_a_capitalised_wordlist_does_not_find_names():
+    sentences = ["the water in the house", "a cat, a house and water", "at the White House", "it was Monday"]
+    found = occurrences(sentences, ["Water", "House", "Cat", "Monday"])
+    assert Counter(text[start:end] for _, text, start, end in found) == {"water": 2, "house": 2, "cat": 1, "Monday": 1}
+
+
 @pytest.mark.parametrize(
     ("verb", "forms"),
     [

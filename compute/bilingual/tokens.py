@@ -4,11 +4,9 @@ from functools import cache
 
 import regex
 
-from lexalign.ingest.spelling import lower, nfc
+from lexalign.ingest.spelling import ELIDING, lower, nfc
 
-# Where the apostrophe ends the first word (l'eau), and where it is a letter (п'ять, c'hoari). Elsewhere it begins a
-# clitic, as in Welsh mae'r and English she's.
-ELIDING = frozenset({"fra", "fr", "ita", "it", "cat", "ca", "oci", "oc", "gle", "ga", "gla", "gd", "cos", "co"})
+# Where the apostrophe is a letter (п'ять, c'hoari). Outside these and ELIDING it begins a clitic, as in Welsh mae'r.
 APOSTROPHE_LETTER = frozenset(
     {"ukr", "uk", "bel", "be", "uzb", "uzn", "uz", "bre", "br", "swa", "swh", "sw", "hau", "ha", "grn", "gn"}
     | {"que", "qu", "heb", "he", "som", "so", "haw"}

@@ -19,30 +19,27 @@ class Clouds:
     sizes: np.ndarray
     """(forms, 2): the occurrences in each half."""
     n_sampled: np.ndarray
-    """By form, before any was dropped."""
-    n_known: np.ndarray
-    """By form, those without an unknown piece."""
+    """By form, its sentences before any was dropped."""
 
 
 def gather_clouds(
     contexts: Contexts, rows: np.ndarray, vectors: np.ndarray, min_contexts: int, max_contexts: int
 ) -> Clouds:
-    """Each form's first `max_contexts` occurrences, or none if under `min_contexts` of them have a vector.
+    """Each form's first `max_contexts` occurrences, or none if they have vectors in under `min_contexts` sentences.
 
     A form's sentences go to the two halves in turn, so the halves are equal and share none of its sentences.
     """
     n_forms = len(contexts.n_found)
     sampled = np.flatnonzero(ranks(contexts.forms) < max_contexts)
     known = sampled[np.asarray(vectors[:, :8]).any(axis=1)[rows[sampled]]]
-    n_known = np.bincount(contexts.forms[known], minlength=n_forms)
-    used = known[n_known[contexts.forms[known]] >= min_contexts]
+    used = known[_count_sentences(contexts, known)[contexts.forms[known]] >= min_contexts]
 
     forms, sentences = contexts.forms[used], contexts.spans[used, 0]
     turns = np.cumsum(np.diff(sentences, prepend=-1) != 0)
     groups = 2 * forms + (turns - turns[np.arange(len(used)) - ranks(forms)]) % 2
     used = used[np.argsort(groups, kind="stable")]
     sizes = np.bincount(groups, minlength=2 * n_forms).reshape(-1, 2)
-    return Clouds(used, rows[used], sizes, np.bincount(contexts.forms[sampled], minlength=n_forms), n_known)
+    return Clouds(used, rows[used], sizes, _count_sentences(contexts, sampled))
 
 
 def cloud_similarities(halves: np.ndarray, members: Sequence[Sequence[int]]) -> np.ndarray:
@@ -64,6 +61,13 @@ def mean_vectors(vectors: np.ndarray, clouds: Clouds) -> np.ndarray:
     sums = np.stack([vectors[rows].sum(axis=0, dtype=np.float64) for rows in parts]).reshape(len(clouds.sizes), 2, -1)
     whole = sums.sum(axis=1) / clouds.sizes.sum(axis=1, keepdims=True).clip(min=1)
     return np.stack([whole, *(sums / clouds.sizes[..., None].clip(min=1)).swapaxes(0, 1)]).astype(np.float32)
+
+
+def _count_sentences(contexts: Contexts, occurrences: np.ndarray) -> np.ndarray:
+    """By form, the sentences of these occurrences. Those of one form and sentence stand together."""
+    forms, sentences = contexts.forms[occurrences], contexts.spans[occurrences, 0]
+    is_first = (np.diff(forms, prepend=-1) != 0) | (np.diff(sentences, prepend=-1) != 0)
+    return np.bincount(forms[is_first], minlength=len(contexts.n_found))
 
 
 def _union(by_form: np.ndarray, members: Sequence[Sequence[int]]) -> np.ndarray:

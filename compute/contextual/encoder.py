@@ -82,11 +82,14 @@ class Encoder:
     def pool(self, pieces: Pieces, layer_sets: Sequence[Layers]) -> "Tensor":
         """Float32 (layer sets, spans, dim) on the device, from one pass. Does not wait for a GPU to finish."""
         import torch
+        from torch.nn.attention import SDPBackend, sdpa_kernel
 
+        # cuDNN's attention builds a plan for each new shape, and here nearly every batch has one.
+        kernels = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
         numbers = [self.layer_numbers(layers) for layers in layer_sets]
         while True:
             try:
-                with torch.inference_mode():
+                with torch.inference_mode(), sdpa_kernel(kernels):
                     return self._pool(pieces, numbers)
             except torch.OutOfMemoryError as error:
                 if self.batch_tokens <= pieces.lengths.max(initial=1):

@@ -14,9 +14,8 @@ from lexalign.compute.contextual.folding import Folded, Folder, Kind
 from lexalign.compute.contextual.pieces import ranges
 from lexalign.compute.contextual.variants import UNSPACED, Pattern, pattern, variants
 from lexalign.ingest.language_codes import short_code
+from lexalign.ingest.spelling import ELIDING
 
-# Here a word starts after an apostrophe (l'eau). Elsewhere what follows one is a suffix or clitic (Ankara'da).
-_ELIDING = frozenset({"fr", "it", "ca", "oc", "ga", "gd", "br", "mt"})
 _MOST_GAP_CHARACTERS = 40
 _MARGIN = "\n\n\n"
 
@@ -110,7 +109,8 @@ class Matcher:
         left, right = kinds[starts - 1], kinds[ends]
         joins_left = left == int(Kind.HYPHEN)
         joins_right = right == int(Kind.HYPHEN)
-        if self._code not in _ELIDING:
+        if self._code not in ELIDING:
+            # What follows is a suffix or a clitic, as in Ankara'da.
             joins_left |= left == int(Kind.APOSTROPHE)
         if self._code == "en":
             rows = np.flatnonzero(right == int(Kind.APOSTROPHE))

@@ -22,6 +22,9 @@ PASSAGE_CHARACTERS = 1000
 MARGIN_CHARACTERS = 250
 # A listed capital, or the lack of one, says nothing if the corpus spells the word the other way this much more often.
 OTHER_CASE_RATIO = 50
+# A lexicon with more of its forms commoner in the other case was capitalised or lower-cased as a whole. Each form then
+# takes its commoner spelling, or `Water` would be found in names alone.
+MISCASED_SHARE = 0.2
 
 _GROUP, _HASH, _START, _END, _TEXT = range(5)
 _BLOCK_CHARACTERS = 1 << 18
@@ -37,6 +40,8 @@ class Contexts:
     """A row (sentence, start, end) for each occurrence, in characters."""
     n_found: np.ndarray
     """By form, its occurrences in the whole corpus."""
+    is_recased: np.ndarray
+    """By form, whether it was taken in another case than the listed one."""
 
     def distinct_spans(self) -> tuple[np.ndarray, np.ndarray]:
         """The spans in order of sentence, as the model reads them, and each occurrence's row among them."""
@@ -90,7 +95,8 @@ def sample_contexts(
     lengths = np.fromiter(map(len, reservoir.texts), np.int16, len(reservoir.texts))
     order = np.argsort(lengths[text_of], kind="stable")
     spans = np.stack([np.argsort(order)[numbers], starts, ends], axis=1)
-    return Contexts(reservoir.texts[text_of[order]].tolist(), forms_drawn, spans, (counts * is_used).sum(axis=1))
+    sentences = reservoir.texts[text_of[order]].tolist()
+    return Contexts(sentences, forms_drawn, spans, (counts * is_used).sum(axis=1), is_used[:, Case.OTHER])
 
 
 def ranks(groups: np.ndarray) -> np.ndarray:
@@ -149,8 +155,12 @@ def _lowest(rows: np.ndarray, size: int) -> np.ndarray:
 def _cases_used(counts: np.ndarray, has_case_twin: np.ndarray) -> np.ndarray:
     """By form and `Case`, whether such occurrences are the word. `May` is not `may`, and `essen` is not `Essen`."""
     as_listed, other = counts[:, Case.AS_LISTED], counts[:, Case.OTHER]
+    is_outnumbered = (as_listed < other) & ~has_case_twin
     is_used = np.ones_like(counts, dtype=bool)
-    is_used[:, Case.OTHER] = (as_listed * OTHER_CASE_RATIO < other) & ~has_case_twin
+    if is_outnumbered.sum() > MISCASED_SHARE * np.count_nonzero(as_listed + other) + 1:
+        is_used[:, Case.OTHER], is_used[:, Case.AS_LISTED] = is_outnumbered, ~is_outnumbered
+    else:
+        is_used[:, Case.OTHER] = is_outnumbered & (as_listed * OTHER_CASE_RATIO < other)
     is_used[:, Case.UNTELLING] = (as_listed >= other) | is_used[:, Case.OTHER]
     return is_used
 
