@@ -43,6 +43,21 @@ def test_pull_is_the_score_less_the_score_without_that_neighbour(explain, sql):
         assert pulls[neighbor] == pytest.approx(snc - plain_snc(sql, concept, ["fin", "deu"], neighbor), abs=1e-5)
 
 
+def test_a_space_of_clouds_is_explained_from_its_matrix(computed, explain):
+    from_vectors = explain("c20", "eng", "cym").neighbors["pull"].to_list()
+    execute(
+        computed,
+        """
+        insert into similarity_rows
+        select space, language, own.concept, list(list_inner_product(own.vector, other.vector) order by position)
+        from embeddings as own join embeddings as other using (space, language)
+        join concepts on other.concept = concepts.concept group by all;
+        delete from embeddings
+        """,
+    )
+    assert explain("c20", "eng", "cym").neighbors["pull"].to_list() == pytest.approx(from_vectors, abs=1e-6)
+
+
 def test_lists_and_rank_are_those_of_the_views(explain, sql):
     explanation = explain("c20", "fin", "eng")
     listed = sql("select neighbor from word_neighbors where language = 'fin' and concept = 'c20' order by rank")
