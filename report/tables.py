@@ -256,7 +256,7 @@ def _by_level(rows: pl.DataFrame, first: str) -> pl.DataFrame:
 def _table(title: str, rows: pl.DataFrame, /, **columns: tuple[str, str]) -> Table:
     """`columns` have a heading and a format each. One without any value is left out."""
     required(rows, title)
-    shown = {name: column for name, column in columns.items() if rows[name].count()}
+    shown = {name: column for name, column in columns.items() if name in rows and rows[name].count()}
     return Table(
         title,
         [heading for heading, _ in shown.values()],
