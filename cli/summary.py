@@ -12,6 +12,8 @@ MOST_NOTES = 20
 FIRST_QUERIES = {
     "alignment_scores": "select * from word_alignment order by snc desc limit 10",
     "induction_accuracy": "select * from induction_accuracy",
+    "transfer_accuracy": "select * from transfer_accuracy order by all",
+    "mappings": "select * from mappings",
 }
 
 

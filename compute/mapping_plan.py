@@ -63,7 +63,7 @@ class Plan:
     def key(self, method: str) -> str:
         """A hash of all that decides the maps of `method`."""
         case = self.settings.case, "vecmap" in self.settings.methods
-        return cache.key("maps", [supply.key for supply in self.supplies], self.train, self.test, method, case)
+        return cache.key("maps", [supply.key for supply in self.supplies], self.train, method, case)
 
 
 def plans(run: Run) -> dict[str, Plan]:

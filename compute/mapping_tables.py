@@ -23,7 +23,7 @@ MAP_PARTS = ("given", "found", "source_map", "target_map")
 def fitted(plan: Plan, method: str) -> tuple[Mapping, str | None]:
     """The mapping, from the cache if it is there, and a note on case."""
     source, target = plan.sides()
-    note = settle_case(source, target, plan.train + plan.test, plan.settings.case, plan.settings.methods)
+    note = settle_case(source, target, plan.train, plan.settings.case, plan.settings.methods)
 
     def fit() -> cache.Bundle:
         mapping = fit_mapping(source, target, plan.train, method)
@@ -36,7 +36,9 @@ def induction_task(plan: Plan, method: str) -> Task:
     settings = plan.settings
     n_translated = settings.translate if plan.is_first and method == settings.methods[0] else None
     names = plan.name, plan.space, settings.dictionary
-    key = cache.key("induction", plan.key(method), names, settings.retrievals, n_translated, plan.words, plan.seed)
+    key = cache.key(
+        "induction", plan.key(method), plan.test, names, settings.retrievals, n_translated, plan.words, plan.seed
+    )
     return Task(key, f"{plan.name} {method}", partial(_induce, plan, method, n_translated))
 
 

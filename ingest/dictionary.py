@@ -30,6 +30,8 @@ class Dictionary:
 
     pairs: list[Pair]
     unused: dict[str, int]
+    n_longer: int = 0
+    """Lines that have more words than the two that were read, in a file with no header."""
 
 
 def read_dictionary(path: Path, languages: tuple[str, str] | None = None) -> Dictionary:
@@ -38,11 +40,12 @@ def read_dictionary(path: Path, languages: tuple[str, str] | None = None) -> Dic
     separator = _separator(lines[:2000])
     start = _end_of_preamble(lines[:OPENING], separator)
     columns = (0, 1)
-    if header := _header(lines[:OPENING], separator, start, languages):
+    if header := _header(path, lines[:OPENING], separator, start, languages):
         start, columns = header
     unused = Counter("blank" if not line.strip() else "preamble" for line in lines[: start - bool(header)])
     unused["header"] += bool(header)
     pairs: dict[Pair, None] = {}
+    n_longer = 0
     for line in lines[start:]:
         cells = _cells(line, separator)
         if not any(cells):
@@ -57,14 +60,22 @@ def read_dictionary(path: Path, languages: tuple[str, str] | None = None) -> Dic
             unused["repeated"] += 1
         else:
             pairs[pair] = None
+            n_longer += not header and any(cell and not _is_number(cell) for cell in cells[2:])
     _check(path, list(pairs), unused["not two entries"])
-    return Dictionary(list(pairs), dict(+unused))
+    return Dictionary(list(pairs), dict(+unused), n_longer)
 
 
 def describe_unused(name: str, dictionary: Dictionary) -> list[str]:
-    """A note that counts the lines that gave no pair, if there are any."""
-    counts = listing(f"{count:,} {reason}" for reason, count in dictionary.unused.items())
-    return [f"The dictionary {name} has {len(dictionary.pairs):,} pairs. Lines not used: {counts}."] if counts else []
+    """Notes that count the lines and cells that gave no pair, if there are any."""
+    notes = []
+    if counts := listing(f"{count:,} {reason}" for reason, count in dictionary.unused.items()):
+        notes.append(f"The dictionary {name} has {len(dictionary.pairs):,} pairs. Lines not used: {counts}.")
+    if dictionary.n_longer:
+        notes.append(
+            f"Only the first two cells of {dictionary.n_longer:,} longer lines of {name} are read, so that its first "
+            f"pair is {dictionary.pairs[0]}. Give each translation a line, or head two columns `source` and `target`."
+        )
+    return notes
 
 
 def turned(pairs: list[Pair]) -> list[Pair]:
@@ -130,24 +141,39 @@ def _is_entry(line: str, separator: str) -> bool:
 
 
 def _header(
-    lines: list[str], separator: str, start: int, languages: tuple[str, str] | None
+    path: Path, lines: list[str], separator: str, start: int, languages: tuple[str, str] | None
 ) -> tuple[int, tuple[int, int]] | None:
     """The line after the header, and the two columns to read. Only a title may stand above a header."""
     for number in range(start, len(lines)):
         names = [cell.lower() for cell in _cells(lines[number], separator)]
         if separator == " " and len(names) > 3:
             continue
-        if languages and len(places := [_column_of(language, names) for language in languages]) == len(
-            set(places) - {-1}
-        ):
+        places = [_column_of(language, names) for language in languages or ()]
+        if len(set(places) - {-1}) == 2:
             return number + 1, (places[0], places[1])
-        known = [n for n, name in enumerate(names) if _COLUMN.fullmatch(name) or _named_language(name)]
-        if len({_named_language(names[n]) or names[n] for n in known[:2]}) == 2:
-            is_reversed = names[known[0]].startswith(("target", "tgt", "trg"))
+        known = _word_columns(names)
+        if len({_named_language(names[n]) or names[n] for n in known}) >= 2:
+            if len(known) > 2:
+                raise LexalignError(
+                    f"The dictionary {path} has several columns of words: {listing(names[n] for n in known)}. "
+                    "Head the two that you mean `source` and `target`."
+                )
+            is_reversed = names[known[0]].startswith(("target", "tgt", "trg", "translation"))
             return number + 1, (known[1], known[0]) if is_reversed else (known[0], known[1])
         if _is_entry(lines[number], separator) and not lines[number].startswith("#"):
             return None
     return None
+
+
+def _word_columns(names: list[str]) -> list[int]:
+    """The columns whose headings suggest words. Of more than two, the plainest two are taken, if there are such."""
+    known = [n for n, name in enumerate(names) if _COLUMN.fullmatch(name) or _named_language(name)]
+    choices = (
+        [n for n in known if names[n] in ("source", "target")],
+        [n for n in known if _named_language(names[n])],
+        [n for n in known if "lang" not in names[n]],
+    )
+    return next((choice for choice in choices if len(choice) == 2), known)
 
 
 def _column_of(language: str, names: list[str]) -> int:

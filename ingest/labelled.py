@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -26,6 +26,8 @@ class Labelled:
     """In lower case, so that `POS` and `pos` are one label."""
     n_incomplete: int = 0
     """Rows that were left out for lack of a text or a label."""
+    columns: set[str] = field(default_factory=set)
+    """The columns that were read."""
 
 
 def read_labelled(path: Path, text_column: str | None = None, label_column: str | None = None) -> Labelled:
@@ -36,13 +38,14 @@ def read_labelled(path: Path, text_column: str | None = None, label_column: str 
         for given, usual in ((text_column, TEXT_COLUMNS), (label_column, LABEL_COLUMNS))
     ]
     first = next((line.lstrip() for line in lines if line.strip()), "")
+    used: set[str] = set()
     if first.startswith("__label__"):
         rows = _fasttext_rows(path, lines)
     elif first.startswith("{"):
-        rows = _json_rows(path, lines, names)
+        rows = _json_rows(path, lines, names, used)
     else:
-        rows = _table_rows(path, lines, names)
-    return _collected(rows, str(path))
+        rows = _table_rows(path, lines, names, used)
+    return replace(_collected(rows, str(path)), columns=used)
 
 
 def read_label_files(paths: Mapping[str, Path]) -> Labelled:
@@ -75,7 +78,7 @@ def _fasttext_rows(path: Path, lines: list[str]) -> Iterator[tuple[str, str]]:
             yield re.sub(r"__label__\S+", "", line), "".join(labels)
 
 
-def _json_rows(path: Path, lines: list[str], names: list[list[str]]) -> Iterator[tuple[str, str]]:
+def _json_rows(path: Path, lines: list[str], names: list[list[str]], used: set[str]) -> Iterator[tuple[str, str]]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -83,13 +86,15 @@ def _json_rows(path: Path, lines: list[str], names: list[list[str]]) -> Iterator
             record = {key.lower(): value for key, value in json.loads(line).items() if value is not None}
         except (ValueError, AttributeError):
             raise LexalignError(f"Line {number:,} of {path} is not a JSON object. Give one object a line.") from None
-        text, label = (next((str(record[name]) for name in choices if name in record), "") for choices in names)
-        yield text, label
+        text, label = (next((name for name in choices if name in record), "") for choices in names)
+        used |= {text, label}
+        yield str(record.get(text, "")), str(record.get(label, ""))
 
 
-def _table_rows(path: Path, lines: list[str], names: list[list[str]]) -> Iterator[tuple[str, str]]:
+def _table_rows(path: Path, lines: list[str], names: list[list[str]], used: set[str]) -> Iterator[tuple[str, str]]:
     start, separator, header = _header(path, lines, names)
     text, label = (header.index(next(name for name in choices if name in header)) for choices in names)
+    used |= {header[text], header[label]}
     for cells in _records(path, lines[start + 1 :], separator, len(header), start + 1):
         cells += [""] * (len(header) - len(cells))
         if any(map(str.strip, cells)) and [cell.strip().lower() for cell in cells] != header:

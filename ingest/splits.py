@@ -23,30 +23,18 @@ def reasons_to_drop(pairs: Sequence[Pair], keep: Keep) -> list[str | None]:
     ]
 
 
-def disjoint_split(pairs: Sequence[Pair], test_share: float, seed: int) -> np.ndarray:
-    """Which pairs are for testing. No word of either language is on both sides, whatever the order of `pairs`."""
-    groups = _word_groups([_folded(pair) for pair in pairs])
-    sizes = np.bincount(groups)
-    room = round(test_share * len(pairs))
-    is_test = np.zeros(len(sizes), bool)
-    for group in np.random.default_rng(seed).permutation(len(sizes)):
-        if sizes[group] <= room:
-            is_test[group] = True
-            room -= sizes[group]
-    return is_test[groups]
+def disjoint_split(pairs: Sequence[Pair], test_share: float, seed: int) -> list[str | None]:
+    """`train` or `test` for each pair, whatever their order, so that no word of either language is in both.
 
-
-def _word_groups(pairs: Sequence[Pair]) -> np.ndarray:
-    """A number for each pair, the same for pairs that shared words link."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    sources, targets = (
-        np.unique(np.array([pair[side] for pair in pairs], object), return_inverse=True)[1] for side in (0, 1)
-    )
-    n_sources, n_targets = sources.max(initial=0) + 1, targets.max(initial=0) + 1
-    links = coo_array((np.ones(len(pairs)), (sources, n_sources + targets)), shape=(n_sources + n_targets,) * 2)
-    return connected_components(links, directed=False)[1][sources]
+    The test words are a uniform sample of the source words. A pair that would bring one of their translations into
+    training gets None. Holding out whole groups of linked words would lose no pair, but would keep the frequent words,
+    which link into one large group, out of the test.
+    """
+    folded = [_folded(pair) for pair in pairs]
+    words = sorted({source for source, _ in folded})
+    tested = {words[n] for n in np.random.default_rng(seed).permutation(len(words))[: round(test_share * len(words))]}
+    answers = {target for source, target in folded if source in tested}
+    return ["test" if source in tested else None if target in answers else "train" for source, target in folded]
 
 
 def _folded(pair: Pair) -> Pair:

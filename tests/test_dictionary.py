@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from lexalign.ingest.dictionary import read_dictionary
+from lexalign.ingest.dictionary import describe_unused, read_dictionary
 from lexalign.ingest.locations import locate
 from lexalign.ingest.splits import disjoint_split, reasons_to_drop
 from lexalign.warehouse.errors import LexalignError
@@ -124,13 +124,37 @@ def test_the_papers_filter():
 def test_a_split_shares_no_word_and_depends_only_on_its_seed():
     pairs = [(f"e{n // 2}", f"c{n // 3}" if n % 2 else f"C{n // 3}") for n in range(600)]
 
-    def held_out(pairs, seed):
-        return {pair for pair, is_test in zip(pairs, disjoint_split(pairs, 0.2, seed), strict=True) if is_test}
+    def part(name, pairs, seed):
+        return {pair for pair, split in zip(pairs, disjoint_split(pairs, 0.2, seed), strict=True) if split == name}
 
-    test = held_out(pairs, 0)
+    train, test = part("train", pairs, 0), part("test", pairs, 0)
     for side in (0, 1):
-        assert not {pair[side].lower() for pair in test} & {pair[side].lower() for pair in set(pairs) - test}
-    assert len(test) == 120 and test == held_out(pairs[::-1], 0) != held_out(pairs, 1)
+        assert not {pair[side].lower() for pair in test} & {pair[side].lower() for pair in train}
+    assert len(test) == 120 < len(train) and test == part("test", pairs[::-1], 0) != part("test", pairs, 1)
+
+
+def test_words_that_link_into_one_group_are_tested_too():
+    chain = [(f"e{n // 2}", f"c{(n + 1) // 2}") for n in range(200)]
+    assert disjoint_split(chain, 0.2, 0).count("test") == 40
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,language,translation\ncat,cy,cath\n",
+        "source_lang,target_lang,source,target\nen,cy,cat,cath\n",
+        "translation,word\ncath,cat\n",
+        "gloss,english,welsh\nanimal,cat,cath\n",
+    ],
+)
+def test_the_columns_of_words_are_found_among_others(text):
+    assert read(text).pairs == [("cat", "cath")]
+
+
+def test_further_columns_of_words_are_never_dropped_silently():
+    with pytest.raises(LexalignError, match="lemma, form, translation"):
+        read("lemma,form,translation\ncat,cats,cath\n")
+    assert "first pair is ('cat', 'n')" in describe_unused("pairs", read("cat\tn\tcath\n"))[0]
 
 
 def test_bangors_files_and_muses(mirror):

@@ -26,7 +26,7 @@ space = "static"
 languages = ["eng", "cym"]
 dictionary = "own"
 methods = ["vecmap", "least-squares"]
-retrievals = ["csls", "nn"]
+retrievals = ["csls", "nn", "csls"]
 translate = 50
 """
 

@@ -114,6 +114,18 @@ def test_transfer_beats_the_majority_and_gains_from_examples(reviews, cli, sql, 
     assert "Nothing has changed" in cli("compute")
 
 
+def test_originals_of_held_out_translations_are_not_trained_on(reviews, cli, sql):
+    pairs, rng = write_files(noise=0.1), np.random.default_rng(0)
+    rows = [(rng.choice(["good", "bad"]), rng.integers(600, size=8)) for _ in range(100)]
+    for side, name in enumerate(["eng.tsv", "cym.tsv"]):
+        lines = (f"{label}\t{' '.join(pairs[n][side] for n in words)}" for label, words in rows)
+        Path(name).write_text("\n".join(["label\ttext", *lines]))
+    edit("lexalign.toml", '{ good = "good.txt", bad = "bad.txt" }', '"eng.tsv"')
+    edit("lexalign.toml", "sizes = [60, 5000]\ndraws = 2", "sizes = 0\ndraws = 1")
+    assert "the 40 test rows leave `train` too" in cli("compute")
+    assert sql("select max(accuracy) from transfer_accuracy").item() < 0.75
+
+
 def test_test_texts_are_never_added(reviews, cli, sql):
     edit("lexalign.toml", "draws = 2", 'draws = 1\ntest = "cym.tsv"')
     assert "201 examples are also test texts" in cli("compute")
@@ -125,6 +137,7 @@ def test_test_texts_are_never_added(reviews, cli, sql):
     [
         ('good = "good.txt", bad =', 'pos = "good.txt", neg =', "but `train` has neg, pos"),
         ('mapping = "m"', 'mapping = "m"\nmethod = "meemi"', "has no method 'meemi'"),
+        ("draws = 2", 'label_column = "labels"', "has the column 'labels'"),
         ('examples = "cym.tsv"', "", "texts of the target language"),
     ],
 )

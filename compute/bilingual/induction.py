@@ -84,7 +84,7 @@ def feasible(retrievals: Sequence[str], mapping: Mapping) -> tuple[list[str], st
     """The retrievals that the training pairs allow, and a note if `csls` had to stand in for `rerank`."""
     n_words = len(np.unique(mapping.given[:, 0]))
     if "rerank" not in retrievals or n_words >= LEAST_FOR_RERANK:
-        return list(retrievals), None
+        return list(dict.fromkeys(retrievals)), None
     note = f"rerank needs {LEAST_FOR_RERANK} training words with vectors and has {n_words}, so csls is used."
     return list(dict.fromkeys("csls" if name == "rerank" else name for name in retrievals)), note
 

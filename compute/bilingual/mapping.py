@@ -90,7 +90,7 @@ def fit_mapping(source: Side, target: Side, pairs: Iterable[tuple[str, str]], me
 def settle_case(
     source: Side, target: Side, pairs: Sequence[tuple[str, str]], case: str, methods: Sequence[str]
 ) -> str | None:
-    """Set how both sides look words up, and say what that means for `pairs` if it matters.
+    """Set how both sides look words up, and say what that means for the training `pairs` if it matters.
 
     `auto` ignores case. Beside `vecmap` it matches case as VecMap does, so that their figures agree, unless the files
     write case so differently that over a fifth of the pairs would be lost.
@@ -105,8 +105,8 @@ def settle_case(
     if not n_lost:
         return None
     if is_exact:
-        return f"Case is matched, as in VecMap. With `case` set to ignore, {n_lost:,} more pairs would have vectors."
-    return f"{n_lost:,} pairs have vectors only because case is ignored. Set `case` to exact to leave them out."
+        return f"Case is matched, as in VecMap. With `case` set to ignore, {n_lost:,} more pairs would train."
+    return f"{n_lost:,} training pairs have vectors only because case is ignored, which `case` controls."
 
 
 def covered_rows(source: Side, target: Side, pairs: Iterable[tuple[str, str]]) -> np.ndarray:

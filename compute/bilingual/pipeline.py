@@ -36,7 +36,7 @@ def map_and_test(
     case: str = "auto",
     seed: int = 0,
 ) -> Outcome:
-    on_case = settle_case(source, target, [*train, *test], case, [method])
+    on_case = settle_case(source, target, train, case, [method])
     mapping = fit_mapping(source, target, train, method)
     (retrieval,), stand_in = feasible([retrieval], mapping)
     exam = set_exam(source, target, train, test)

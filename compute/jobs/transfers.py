@@ -38,7 +38,7 @@ class Settings(Section):
     train: Files
     examples: Files | None = None
     test: Files | None = None
-    test_share: float = Field(0.4, gt=0, le=1)
+    test_share: float = Field(0.4, gt=0, lt=1)
     text_column: str | None = None
     label_column: str | None = None
     sizes: Choices[NonNegativeInt] = PAPER_SIZES
@@ -152,6 +152,9 @@ def _texts(inputs: Inputs) -> tuple[dict[str, list[tuple[str, str]]], list[str],
     """Each part's texts with their labels, the labels, and notes. No text is both an example and a test."""
     heading, settings = f"[transfers.{inputs.name}]", inputs.settings
     read = {part: _read(inputs.files[part], settings) if part in inputs.files else Labelled() for part in PARTS}
+    for column in filter(None, (settings.text_column, settings.label_column)):
+        if not any(column.lower() in own.columns for own in read.values()):
+            raise LexalignError(f"{heading}: none of its files has the column {column!r}.")
     labels = sorted(set(read["train"].labels))
     if not 2 <= len(labels) <= MOST_LABELS:
         raise LexalignError(f"{heading}: `train` needs 2 to {MOST_LABELS:,} labels, and has {listing(labels, 5)}.")
@@ -167,16 +170,26 @@ def _texts(inputs: Inputs) -> tuple[dict[str, list[tuple[str, str]]], list[str],
             )
         if own.n_incomplete:
             notes.append(f"{own.n_incomplete:,} rows of `{part}` have no text or no label.")
-    examples = parts["examples"]
     if not settings.test:
-        order = np.random.default_rng(inputs.mapping.seed).permutation(len(examples))
-        n_test = max(1, round(settings.test_share * len(examples)))
-        parts["test"], examples = [examples[n] for n in order[:n_test]], [examples[n] for n in order[n_test:]]
+        notes += _hold_out(parts, settings.test_share, inputs.mapping.seed)
+    examples = parts["examples"]
     tested = {text for text, _ in parts["test"]}
     parts["examples"] = [row for row in examples if row[0] not in tested]
     if n_shared := len(examples) - len(parts["examples"]):
         notes.append(f"{n_shared:,} examples are also test texts, and are never added.")
     return parts, labels, notes
+
+
+def _hold_out(parts: dict[str, list[tuple[str, str]]], share: float, seed: int) -> list[str]:
+    """Move a share of the examples to the test. If they translate `train` row by row, their originals leave it."""
+    train, examples = parts["train"], parts["examples"]
+    order = np.random.default_rng(seed).permutation(len(examples))
+    held, kept = np.split(order, [max(1, round(share * len(examples)))])
+    parts["test"], parts["examples"] = [examples[n] for n in held], [examples[n] for n in kept]
+    if [label for _, label in train] != [label for _, label in examples]:
+        return []
+    parts["train"] = [train[n] for n in sorted(kept)]
+    return [f"`examples` seems to translate `train` row by row, so the {len(held):,} test rows leave `train` too."]
 
 
 def _read(files: dict[str, Location], settings: Settings) -> Labelled:

@@ -52,10 +52,10 @@ def _entries(context: Context, name: str, settings: Settings) -> pl.DataFrame:
             splits += [split] * len(dictionary.pairs)
     reasons = reasons_to_drop(pairs, settings.keep)
     kept = [n for n, reason in enumerate(reasons) if reason is None]
-    if settings.pairs and kept:
-        is_test = disjoint_split([pairs[n] for n in kept], settings.test_share, context.study.settings.seed)
-        for n, for_test in zip(kept, is_test, strict=True):
-            splits[n] = "test" if for_test else "train"
+    if settings.pairs:
+        drawn = disjoint_split([pairs[n] for n in kept], settings.test_share, context.study.settings.seed)
+        for n, part in zip(kept, drawn, strict=True):
+            splits[n], reasons[n] = part or "", None if part else "shares a test translation"
     table = pl.DataFrame(pairs, ["source_word", "target_word"], orient="row")
     return table.with_columns(
         dictionary=pl.lit(name),

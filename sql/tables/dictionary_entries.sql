@@ -14,4 +14,5 @@ comment on column dictionary_entries.position is 'The pair''s place in the dicti
 comment on column dictionary_entries.source_word is 'The entry in the source language, in NFC.';
 comment on column dictionary_entries.target_word is 'Its translation, in NFC.';
 comment on column dictionary_entries.split is 'train or test. NULL if the pair is left out of mapping.';
-comment on column dictionary_entries.left_out is 'Why the pair is left out of mapping: several words or ambiguous.';
+comment on column dictionary_entries.left_out is
+'Why the pair is left out of mapping: several words, ambiguous, or shares a test translation.';

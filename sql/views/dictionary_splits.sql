@@ -26,6 +26,6 @@ group by dictionary, source_language, target_language;
 comment on view dictionary_splits is 'One row per dictionary: its split, and how far test and training overlap.';
 comment on column dictionary_splits.n_train_pairs is 'Pairs for training.';
 comment on column dictionary_splits.n_test_pairs is 'Pairs for testing.';
-comment on column dictionary_splits.n_left_out is 'Pairs that the filter drops.';
+comment on column dictionary_splits.n_left_out is 'Pairs that the filter or the split drops.';
 comment on column dictionary_splits.n_source_overlap is 'Test pairs whose source word is in a training pair.';
 comment on column dictionary_splits.n_target_overlap is 'Test pairs whose target word is in a training pair.';
