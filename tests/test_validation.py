@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 
+import corpus_study
 import numpy as np
 import polars as pl
 import pytest
@@ -158,6 +159,19 @@ def test_confounds_are_features(ask):
     coverage = "select concept, avg((status = 'ok')::int) as value from coverage where space = 'two' group by all"
     stored = "select concept, value from concept_features where feature = 'coverage' and space = 'two'"
     assert ask(f"{coverage} order by 1").equals(ask(f"{stored} order by 1"))
+
+
+def test_a_models_pieces_are_counted(tmp_path, cli, sql):
+    study = corpus_study.write_study(tmp_path)
+    edit(study, "validations = []", 'validations = ["confounds", "regressions"]')
+    edit(study, "[lexicon]", '[spaces.alone]\nkind = "isolated"\nmodel = "model"\n\n[lexicon]')
+    cli("compute", "--device", "cpu")
+    # One of c0's forms is spelled in three pieces, and the other is whole.
+    found = sql(
+        "select space, value from concept_features where (feature, language, concept) = ('n_pieces', 'eng', 'c0')"
+    )
+    assert dict(found.rows()) == {"alone": 2, "cloud": 2, "context": 2}
+    assert "n_contexts" in sql("select feature from regression_terms where predictors = 'confounds'")["feature"]
 
 
 def test_a_regression_is_that_of_the_warehouses_own_rows(ask):

@@ -28,7 +28,6 @@ select concept, 'is_' || lower(commonest.pos), (concepts.pos = commonest.pos)::d
 from concepts cross join commonest where concepts.pos is not null
 """
 
-# A space of contexts takes its words' pieces from a space of isolated words with the same model.
 OF_SPACE = """
 with status as (
     select language, concept, (status = 'ok')::double as is_ok from concept_status
@@ -39,7 +38,8 @@ union all
 select concept, 'language_coverage', avg(is_ok) over (partition by language), language from status
 union all
 select concept, 'n_pieces', avg(len(string_split(found_as, ' '))), language
-from form_lookups where space = $lender and found_by = 'pieces' and status = 'ok' group by all
+from form_lookups join spaces using (space)
+where space = $space and kind in ('isolated', 'cloud', 'context-mean') and status = 'ok' group by all
 """
 
 
@@ -59,14 +59,9 @@ def plan(run: Run) -> list[Piece]:
         return Piece(name, cache.key([stored[need] for need in needs], taken), build, needs=needs)
 
     pieces = [piece("confounds", partial(_of_lexicon, Evidence(run), taken), "languages", "concepts", "forms")]
-    spaces = run.study.settings.spaces
     for name in run.store.pieces("scores/"):
         space = name.removeprefix("scores/")
-        model = spaces.get(space, {}).get("model")
-        lenders = [other for other, own in spaces.items() if own["kind"] == "isolated" and own["model"] == model]
-        lender = space if space in lenders or not lenders else lenders[0]
-        build = partial(_of_space, run, space, lender, taken)
-        pieces.append(piece(f"confounds/{space}", build, *sorted({name, f"scores/{lender}"})))
+        pieces.append(piece(f"confounds/{space}", partial(_of_space, run, space, taken), name))
     return pieces
 
 
@@ -84,8 +79,8 @@ def _of_lexicon(evidence: Evidence, taken: list[str]) -> dict[str, Rows]:
     return tables | {"pair_features": _varying(pl.concat(frames, how="diagonal"), taken)}
 
 
-def _of_space(run: Run, space: str, lender: str, taken: list[str]) -> dict[str, Rows]:
-    rows = _varying(run.store.sql(OF_SPACE, {"space": space, "lender": lender}), taken)
+def _of_space(run: Run, space: str, taken: list[str]) -> dict[str, Rows]:
+    rows = _varying(run.store.sql(OF_SPACE, {"space": space}), taken)
     return {"concept_features": rows.with_columns(space=pl.lit(space))}
 
 
