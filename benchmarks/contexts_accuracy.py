@@ -50,6 +50,7 @@ def main() -> None:
     parser.add_argument("check", choices=["vectors", "precision", "sampling", "coverage"])
     parser.add_argument("--languages", nargs="+", default=["ita", "spa"])
     parser.add_argument("--precisions", nargs="+", default=["bfloat16", "float16"])
+    parser.add_argument("--max-contexts", type=int, default=MAX_CONTEXTS)
     parser.add_argument("--keep", type=Path, help="a folder in which the forward passes stay between runs")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -117,14 +118,14 @@ def coverage(options: argparse.Namespace) -> None:
         print(f"{language}, with 1/{DEFAULT_MIN_CONTEXTS}/10 occurrences: {counts[0]} by form, {counts[1]} by lemma")
 
 
-def draw(mirror: Path, language: str, by_lemma: bool = False) -> Contexts:
+def draw(mirror: Path, language: str, max_contexts: int = MAX_CONTEXTS, by_lemma: bool = False) -> Contexts:
     blocks = sentence_blocks(corpus(mirror, language))
-    return sample_contexts(blocks, lexicon(mirror, language)[0], language, MAX_CONTEXTS, by_lemma=by_lemma)
+    return sample_contexts(blocks, lexicon(mirror, language)[0], language, max_contexts, by_lemma=by_lemma)
 
 
 def embedded(options: argparse.Namespace, language: str, precision: str) -> Language:
-    contexts = draw(options.mirror, language)
-    files = [options.keep / f"{language}-{precision}-{kind}.npy" for kind in KINDS]
+    contexts = draw(options.mirror, language, options.max_contexts)
+    files = [options.keep / f"{language}-{options.max_contexts}-{precision}-{kind}.npy" for kind in KINDS]
     spans, rows = contexts.distinct_spans()
     encoder = load_encoder(MODEL, None, "auto", precision)
     with WideProducts():
@@ -136,7 +137,7 @@ def thinned(pool: Language, rng: np.random.Generator, is_shared: bool) -> Langua
     """Each form's first occurrences in a random order: one order of the sentences for all forms, or its own."""
     contexts = pool.contexts
     keys = rng.random(len(contexts.sentences))[contexts.spans[:, 0]] if is_shared else rng.random(len(contexts.forms))
-    chosen = np.lexsort((keys, contexts.forms))[ranks(contexts.forms) < MAX_CONTEXTS // 3]
+    chosen = np.lexsort((keys, contexts.forms))[ranks(contexts.forms) < np.bincount(contexts.forms).max() // 3]
     contexts = replace(contexts, forms=contexts.forms[chosen], spans=contexts.spans[chosen])
     return pool._replace(contexts=contexts, rows=pool.rows[chosen])
 
@@ -153,7 +154,7 @@ def scores(languages: list[Language]) -> list[np.ndarray]:
 
 def both_kinds(language: Language) -> list[Geometry]:
     contexts, rows, last, mean, members = language
-    clouds = gather_clouds(contexts, rows, last, DEFAULT_MIN_CONTEXTS, MAX_CONTEXTS)
+    clouds = gather_clouds(contexts, rows, last, DEFAULT_MIN_CONTEXTS, len(rows))
     halves = closest_pairs(Points(last, choose_device()), clouds.rows, clouds.sizes.ravel())
     # A GPU gives these cosines in the precision of the points.
     matrix = cloud_similarities(halves.astype(last.dtype).astype(np.float32), members)[0]

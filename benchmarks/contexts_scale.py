@@ -45,6 +45,7 @@ def main() -> None:
         path = Path(folder) / "corpus.txt.gz"
         words = write_corpus(options.mirror, path, options.sentences)
         encoder = None if options.search_only else Encoder(options.model, device=options.device, precision="auto")
+        cpu_started = time.process_time()
         for repeat in range(options.repeats):
             started = time.perf_counter()
             contexts = sample_contexts(sentence_blocks(path), words, "eng", options.max_contexts)
@@ -53,6 +54,7 @@ def main() -> None:
                 seconds |= to_matrix(encoder, contexts, Path(folder) / f"{repeat}.npy", options.max_contexts)
             steps = ", ".join(f"{step} {value:.1f} s" for step, value in seconds.items())
             print(f"{options.sentences:,} sentences: {steps}; in all {sum(seconds.values()):.1f} s", flush=True)
+        print(f"{time.process_time() - cpu_started:.1f} s of CPU time")
         print(f"{len(contexts.forms):,} occurrences of {len(words):,} words in {len(contexts.sentences):,} sentences")
         print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
         if encoder:
@@ -101,7 +103,8 @@ def compare(encoder: Encoder, model: str, contexts: Contexts, path: Path) -> Non
     theirs = []
     with torch.inference_mode():
         for number, batch in enumerate(contexts.spans[chosen]):
-            started = time.perf_counter() if number <= 20 else started  # noqa: F821
+            if number <= 20:  # The first batches only warm up.
+                started = time.perf_counter()
             texts = [contexts.sentences[sentence] for sentence in batch[:, 0]]
             inputs = tokenizer(texts, padding=True, return_tensors="pt")
             states = network(**inputs.to(encoder.device)).last_hidden_state.cpu()

@@ -19,7 +19,7 @@ Layers = Sequence[int] | None
 """0 is the embeddings, 1 the first layer and -1 the last. None is 1 to last."""
 
 # Beyond these, a CPU's batch falls out of its cache and a GPU gains nothing.
-BATCH_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 65536}
+BATCH_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 1 << 19}
 
 
 class Encoder:
@@ -84,12 +84,12 @@ class Encoder:
         import torch
         from torch.nn.attention import SDPBackend, sdpa_kernel
 
-        # cuDNN's attention builds a plan for each new shape, and here nearly every batch has one.
-        kernels = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+        # On a GPU, flash attention pads a sentence to 128 tokens, and cuDNN's builds a plan for each new shape.
+        kernels = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]
         numbers = [self.layer_numbers(layers) for layers in layer_sets]
         while True:
             try:
-                with torch.inference_mode(), sdpa_kernel(kernels):
+                with torch.inference_mode(), sdpa_kernel(kernels, set_priority=True):
                     return self._pool(pieces, numbers)
             except torch.OutOfMemoryError as error:
                 if self.batch_tokens <= pieces.lengths.max(initial=1):

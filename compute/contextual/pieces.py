@@ -49,26 +49,19 @@ class Splitter:
     def pieces(self, encodings: Sequence[Any], spans: np.ndarray) -> Pieces:
         """`spans` has a row (text, start, end) for each span. A piece that overlaps a span belongs to it."""
         lengths = np.fromiter(map(len, encodings), np.int64, len(encodings))
-        total = int(lengths.sum())
-        ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int64, total)
-        pairs = chain.from_iterable(encoding.offsets for encoding in encodings)
-        offsets = np.fromiter(chain.from_iterable(pairs), np.int64, 2 * total).reshape(-1, 2)
-
-        # With the text's number in the high bits, one binary search serves all texts.
-        spelling = np.flatnonzero((offsets[:, 1] > offsets[:, 0]) & ~np.isin(ids, self._blanks))
-        base = np.repeat(np.arange(len(lengths)) << 32, lengths)[spelling]
-        text, start, end = spans.astype(np.int64).T
-        first = np.searchsorted(base + offsets[spelling, 1], (text << 32) + start, side="right")
-        counts = np.maximum(np.searchsorted(base + offsets[spelling, 0], (text << 32) + end) - first, 0)
-        owners = np.repeat(np.arange(len(spans)), counts)
-        positions = spelling[ranges(first, counts)]
+        ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int64, lengths.sum())
+        text, starts, ends = spans.astype(np.int64).T
+        found = map(_token_range, map(encodings.__getitem__, text.tolist()), starts.tolist(), ends.tolist())
+        first, stop = np.fromiter(chain.from_iterable(found), np.int64, 2 * len(spans)).reshape(-1, 2).T
+        owners, within = np.repeat(np.arange(len(spans)), stop - first), ranges(first, stop - first)
+        tokens = ids[(np.cumsum(lengths) - lengths)[text[owners]] + within]
+        is_spelling = ~np.isin(tokens, self._blanks)
 
         room = self._window - self._n_before - self._n_after
-        is_known = (counts > 0) & (counts <= room)
-        is_known[owners[ids[positions] == self._unknown]] = False
-        positions, owners = positions[is_known[owners]], owners[is_known[owners]]
-        within = positions - (np.cumsum(lengths) - lengths)[text[owners]]
-        return self._packed(ids, lengths, text[owners], within, owners, is_known)
+        is_known = (np.bincount(owners[is_spelling], minlength=len(spans)) > 0) & (stop - first <= room)
+        is_known[owners[tokens == self._unknown]] = False
+        is_kept = is_spelling & is_known[owners]
+        return self._packed(ids, lengths, text[owners[is_kept]], within[is_kept], owners[is_kept], is_known)
 
     def _packed(
         self,
@@ -107,6 +100,17 @@ class Splitter:
         centred = ((first + last - self._window + step) // 2) // step * step
         holding = np.clip(centred, last + 1 + self._n_after - self._window, first - self._n_before)
         return np.clip(holding, 0, np.maximum(lengths - self._window, 0))
+
+
+def _token_range(encoding: Any, start: int, end: int) -> tuple[int, int]:
+    """The tokens that overlap a span. A character may have none (a dropped mark) or several (its bytes or jamo)."""
+    for character in range(start, end):
+        if (first := encoding.char_to_token(character)) is not None:
+            stop = first + 1
+            while (offsets := encoding.token_to_chars(stop)) and offsets[0] < end and offsets[1] > 0:
+                stop += 1
+            return first, stop
+    return 0, 0
 
 
 def ranges(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:

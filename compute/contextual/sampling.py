@@ -26,8 +26,10 @@ OTHER_CASE_RATIO = 50
 # takes its commoner spelling, or `Water` would be found in names alone.
 MISCASED_SHARE = 0.2
 
+MOST_THREADS = 4
+
 _GROUP, _HASH, _START, _END, _TEXT = range(5)
-_BLOCK_CHARACTERS = 1 << 18
+_BLOCK_CHARACTERS = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def sample_contexts(
         )
 
     reservoir = _Reservoir(len(forms) * len(Case), max_contexts)
-    for block in map_ahead(search, _passages(blocks), threads=min(4, os.cpu_count() or 1)):
+    for block in map_ahead(search, _passages(blocks), threads=min(MOST_THREADS, os.cpu_count() or 1)):
         reservoir.add(block)
     reservoir.trim()
 
