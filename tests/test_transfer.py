@@ -77,6 +77,13 @@ def test_bad_files_are_refused(text, cause):
         read_labelled(Path("texts"))
 
 
+def test_centring_removes_each_languages_own_shift():
+    vectors = np.array([[0, 0], [1, 5], [3, 5], [11, -2], [13, -2], [12, 0]], np.float32)
+    train, examples, test = (transfer.Texts([np.array(rows)], np.zeros(1)) for rows in ([1, 2], [3, 4], [5]))
+    centred = transfer.centred(transfer.Task(vectors, train, examples, test, 2))
+    assert centred.vectors.tolist() == [[0, 0], [-1, 0], [1, 0], [-1, 0], [1, 0], [0, 2]]
+
+
 def test_the_convolution_is_a_plain_one():
     torch.manual_seed(0)
     model, vectors, texts = classifier.Classifier(16, 2), torch.randn(9, 16), torch.randint(9, (3, 11))

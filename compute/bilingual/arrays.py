@@ -1,12 +1,13 @@
 """The few operations in which NumPy (on the CPU) and torch (on a GPU) differ. All else is written once for both."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from lexalign.compute.contextual.devices import choose_device
+from lexalign.compute.threads import Item, Result, in_threads
 
 # A NumPy array, or a torch tensor on a GPU. Row numbers and results stay in NumPy.
 Matrix: TypeAlias = Any
@@ -44,6 +45,12 @@ def blocks(n_rows: int, width: int, like: Matrix) -> Iterator[slice]:
     """Slices of `n_rows` rows, so that a block with `width` columns has a bounded size."""
     step = max(128, (CPU_BLOCK if isinstance(like, np.ndarray) else GPU_BLOCK) // max(width, 1))
     return (slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
+
+
+def each(work: Callable[[Item], Result], items: Iterable[Item], like: Matrix) -> list[Result]:
+    """`work` on every item. On the CPU they run side by side, which spreads selection over the cores as well."""
+    items = list(items)
+    return list(in_threads(work, items) if isinstance(like, np.ndarray) and len(items) > 1 else map(work, items))
 
 
 def normalize(matrix: Matrix) -> Matrix:

@@ -6,6 +6,7 @@ from lexalign.compute.bilingual.arrays import (
     Matrix,
     beside,
     blocks,
+    each,
     exp_sums,
     host,
     largest,
@@ -15,6 +16,7 @@ from lexalign.compute.bilingual.arrays import (
 
 NEIGHBORS = 10
 PROBES = 4
+CELL_WORDS = 300
 # Up to this many words, comparing with all of them costs no more than choosing among cells.
 FEW_WORDS = 2000
 # Sources are taken this many at a time, so that a block of products stays in the processor's cache.
@@ -33,29 +35,32 @@ def neighborhood_floors(vectors: Matrix, others: Matrix) -> np.ndarray:
 
 def nearest_cosines(vectors: Matrix, others: Matrix) -> np.ndarray:
     """Each vector's ten largest cosines with `others`, in any order."""
-    found = []
-    for rows in blocks(len(vectors), min(len(others), SOURCE_BLOCK), vectors):
+
+    def search(rows: slice) -> np.ndarray:
         nearest = [largest_values(vectors[rows] @ part.T, NEIGHBORS) for part in _parts(others)]
-        found.append(largest_values(np.hstack(nearest), NEIGHBORS))
-    return np.vstack(found)
+        return largest_values(np.hstack(nearest), NEIGHBORS)
+
+    return np.vstack(each(search, blocks(len(vectors), 2 * min(len(others), SOURCE_BLOCK), vectors), vectors))
 
 
 def near_cosines(vectors: Matrix, others: Matrix) -> np.ndarray:
     """The same, among only the few k-means cells of `others` that lie closest to the vector."""
     if len(others) <= FEW_WORDS:
         return nearest_cosines(vectors, others)
-    centres = _centres(others, int(len(others) ** 0.5 / 2))
+    root = len(others) ** 0.5
+    centres = _centres(others, int(np.clip(len(others) / CELL_WORDS, root / 2, root)))
     members = _rows_by_cell(_nearest_cells(others, centres, 1), len(centres))
     visitors = _rows_by_cell(_nearest_cells(vectors, centres, PROBES), len(centres))
     nearest = np.full((len(vectors), PROBES, NEIGHBORS), -1, np.float32)
-    for inside, visits in zip(members, visitors, strict=True):
-        if not len(inside):
-            continue
-        cell = others[inside]
-        for part in blocks(len(visits), len(inside), vectors):
+
+    def search(number: int) -> None:
+        cell, visits = others[members[number]], visitors[number]
+        for part in blocks(len(visits), len(cell) + vectors.shape[1], vectors):
             rows, probes = np.divmod(visits[part], PROBES)
             values = largest_values(vectors[rows] @ cell.T, NEIGHBORS)
             nearest[rows, probes, : values.shape[1]] = values
+
+    each(search, [number for number, inside in enumerate(members) if len(inside)], vectors)
     return largest_values(nearest.reshape(len(vectors), -1), NEIGHBORS)
 
 
@@ -88,8 +93,11 @@ def _centres(vectors: Matrix, n_cells: int) -> Matrix:
 
 
 def _nearest_cells(vectors: Matrix, centres: Matrix, k: int) -> np.ndarray:
-    products = (vectors[rows] @ centres.T for rows in blocks(len(vectors), 8 * len(centres), vectors))
-    return np.vstack([host(block.argmax(1))[:, None] if k == 1 else largest(block, k)[1] for block in products])
+    def search(rows: slice) -> np.ndarray:
+        products = vectors[rows] @ centres.T
+        return host(products.argmax(1))[:, None] if k == 1 else largest(products, k)[1]
+
+    return np.vstack(each(search, blocks(len(vectors), 8 * len(centres), vectors), vectors))
 
 
 def _rows_by_cell(cells: np.ndarray, n_cells: int) -> list[np.ndarray]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexalign.compute.bilingual import hubness
-from lexalign.compute.bilingual.arrays import Matrix, beside, blocks, largest, pick
+from lexalign.compute.bilingual.arrays import Matrix, beside, blocks, each, largest, pick
 
 PENALTIES = {
     "csls": (2.0, hubness.neighborhood_floors, hubness.neighborhood_means),
@@ -20,6 +20,7 @@ PENALTIES = {
 # Keeps a bound below its exact value whatever the order in which float32 products were summed.
 ROUNDING = 1e-5
 SHORTLIST = 64
+MOST_SIDE_BY_SIDE = 200_000
 
 
 class Ranking(NamedTuple):
@@ -80,9 +81,13 @@ class Retriever:
 def shortlist(queries: Matrix, target: Matrix, penalties: np.ndarray, width: int) -> Ranking:
     """For each query vector, the `width` targets with the largest product less penalty."""
     placed = beside(penalties, target)
-    found = []
-    for part in blocks(len(queries), len(target) // 2, target):
+
+    def search(part: slice) -> tuple[np.ndarray, np.ndarray]:
         scores = queries[part] @ target.T
         scores -= placed
-        found.append(largest(scores, width))
+        return largest(scores, width)
+
+    parts = blocks(len(queries), len(target), target)
+    # A block of a large vocabulary takes too much memory to have one for each core.
+    found = each(search, parts, target) if len(target) <= MOST_SIDE_BY_SIDE else list(map(search, parts))
     return Ranking(np.vstack([rows for _, rows in found]), np.vstack([scores for scores, _ in found]))

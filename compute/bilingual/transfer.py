@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +64,19 @@ def make_task(source: Matrix, target: Matrix, train: Texts, examples: Texts, tes
     renumbered[used] = np.arange(1, len(used) + 1)
     train, examples, test = (Texts([renumbered[w] for w in t.words], t.labels) for t in (train, examples, test))
     return Task(vectors, train, examples, test, n_labels)
+
+
+def centred(task: Task) -> Task:
+    """Subtract from each language's vectors their mean over its running text. No label is used.
+
+    Languages differ most in their commonest words, and that shifts every text alike, often across the boundary.
+    """
+    target = task.examples if task.examples.words else task.test
+    counts = [np.bincount(np.concatenate(own.words), minlength=len(task.vectors)) for own in (task.train, target)]
+    source_mean, target_mean = ((own / max(own.sum(), 1)).astype(np.float32) @ task.vectors for own in counts)
+    vectors = task.vectors - np.where(counts[0][:, None] > 0, source_mean, target_mean)
+    vectors[0] = 0
+    return replace(task, vectors=vectors)
 
 
 def run_draw(

@@ -45,6 +45,7 @@ class Settings(Section):
     draws: PositiveInt = 5
     epochs: PositiveInt = 2
     max_words: PositiveInt = 400
+    centre: bool = True
     retrain: bool = False
 
     @model_validator(mode="after")
@@ -145,7 +146,8 @@ def _prepared(inputs: Inputs) -> tuple[transfer.Task, dict, list[str]]:
             raise LexalignError(f"[transfers.{inputs.name}]: no word of `{part}` has a vector. Check its language.")
         encoded.append(transfer.Texts(words, np.array([labels.index(label) for _, label in rows], np.int64)))
         facts |= {f"n_{part}": len(rows)} | ({} if part == "examples" else {f"{part}_coverage": share})
-    return transfer.make_task(*mapping.shared(), encoded[0], encoded[1], encoded[2], len(labels)), facts, notes
+    task = transfer.make_task(*mapping.shared(), encoded[0], encoded[1], encoded[2], len(labels))
+    return transfer.centred(task) if inputs.settings.centre else task, facts, notes
 
 
 def _texts(inputs: Inputs) -> tuple[dict[str, list[tuple[str, str]]], list[str], list[str]]:
