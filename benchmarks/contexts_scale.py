@@ -35,6 +35,7 @@ def main() -> None:
     parser.add_argument("mirror", type=Path)
     parser.add_argument("--model", default=MODEL)
     parser.add_argument("--device", default="auto")
+    parser.add_argument("--precision", default="auto")
     parser.add_argument("--sentences", type=int, default=1_050_000)
     parser.add_argument("--max-contexts", type=int, default=1000)
     parser.add_argument("--search-only", action="store_true")
@@ -44,7 +45,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "corpus.txt.gz"
         words = write_corpus(options.mirror, path, options.sentences)
-        encoder = None if options.search_only else Encoder(options.model, device=options.device, precision="auto")
+        encoder = (
+            None if options.search_only else Encoder(options.model, device=options.device, precision=options.precision)
+        )
         cpu_started = time.process_time()
         for repeat in range(options.repeats):
             started = time.perf_counter()

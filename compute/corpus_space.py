@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MIN_CONTEXTS = 3
 MAX_FORMS = 20_000
+_HALVES = np.array([1, 2], np.int8)
 HALF_SCALE = 32767
 """The halves are stored as 16-bit integers, as they serve only to measure the noise of sampling."""
 
@@ -173,7 +174,7 @@ def _occurrence_tables(forms: list[str], embedded: Embedded, clouds: Clouds) -> 
         "sentence_id": numbers.astype(np.int32) + 1,
         "span_start": start,
         "span_end": end,
-        "half": np.repeat(np.tile(np.int8([1, 2]), len(forms)), clouds.sizes.ravel()),
+        "half": np.repeat(np.tile(_HALVES, len(forms)), clouds.sizes.ravel()),
     }
     texts = pa.array(contexts.sentences, pa.large_string()).take(used)
     return {
@@ -198,7 +199,7 @@ def _half_rows(concepts: list[str], halves: list[Geometry]) -> pa.Table:
     return pa.table(
         {
             "concept": pa.array([concepts[index] for index in both] * 2, pa.string()),
-            "half": np.repeat(np.int8([1, 2]), len(both)),
+            "half": np.repeat(_HALVES, len(both)),
             "scaled_values": pa.LargeListArray.from_arrays(
                 np.arange(len(values) + 1) * values.shape[1], values.ravel()
             ),

@@ -88,7 +88,7 @@ def _is_as_written(path: Path) -> bool:
 
 def _checksum(path: Path) -> bytes:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxhash.xxh3_128).digest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxhash.xxh3_128).digest()
 
 
 def _sample(plan: ForwardPass) -> tuple[str, Contexts]:

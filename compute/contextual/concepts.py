@@ -31,7 +31,7 @@ def gather_clouds(
     """
     n_forms = len(contexts.n_found)
     sampled = np.flatnonzero(ranks(contexts.forms) < max_contexts)
-    known = sampled[np.asarray(vectors[:, :8]).any(axis=1)[rows[sampled]]]
+    known = sampled[np.count_nonzero(vectors[:, :8], axis=1)[rows[sampled]] > 0]
     used = known[_count_sentences(contexts, known)[contexts.forms[known]] >= min_contexts]
 
     forms, sentences = contexts.forms[used], contexts.spans[used, 0]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from lexalign.compute.contextual.concepts import mean_vectors
 from lexalign.compute.corpus_space import CorpusSpace, Geometries, Sample
 from lexalign.compute.geometry import Geometry, mean_direction
@@ -16,4 +18,4 @@ def means(sample: Sample) -> Geometries:
     words = sample.words
     by_form = mean_vectors(sample.vectors, sample.clouds)[:, sample.distinct]
     by_concept = [mean_direction(vectors, words.owners, len(words.concepts)) for vectors in by_form]
-    return Geometries(*(Geometry(vectors.any(axis=1), vectors) for vectors in by_concept))
+    return Geometries(*(Geometry(np.count_nonzero(vectors, axis=1) > 0, vectors) for vectors in by_concept))

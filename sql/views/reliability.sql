@@ -66,7 +66,7 @@ left join of_domains on of_words.space = of_domains.space and of_words.measure =
 left join ceilings on of_words.space = ceilings.space and of_words.measure = ceilings.measure;
 
 comment on view reliability is 'One row per corpus space and measure: how far two halves of the contexts agree.';
-comment on column reliability.split_half_r is 'The correlation of the halves'' scores, over language pairs and concepts.';
+comment on column reliability.split_half_r is 'The correlation of the halves'' scores, over pairs and concepts.';
 comment on column reliability.domain_split_half_r is 'The same over language pairs and domains.';
 comment on column reliability.half_score is 'The mean score between two languages from half of the contexts.';
 comment on column reliability.ceiling is 'The mean score of a language with itself across the halves.';
