@@ -12,8 +12,6 @@ create table if not exists regressions (
     n bigint not null
 );
 
-alter table regressions add column if not exists r2_chance double;
-
 comment on table regressions is
 'One row per metric, level and set of predictors: how much they explain (Karidi et al., Appendix C).';
 comment on column regressions.r2 is 'The share of the score''s variance that the predictors explain.';
