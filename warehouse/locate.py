@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from lexalign.warehouse.connection import open_warehouse, read_meta
 from lexalign.warehouse.errors import LexalignError, suggestion
 
 BUNDLED = Path(__file__).parent / "studies"
@@ -58,6 +57,9 @@ def origin(study: Path, db: Path) -> str:
 
 def recorded_study(db: Path) -> str | Path:
     """The name or the file of the study that a warehouse holds."""
+    # `lexalign map` reaches this module and has no use for duckdb.
+    from lexalign.warehouse.connection import open_warehouse, read_meta
+
     with open_warehouse(db) as connection:
         recorded = read_meta(connection)["study_origin"]
     return Path(os.path.normpath(db.resolve().parent / recorded)) if recorded.startswith(".") else recorded
