@@ -151,7 +151,8 @@ def sheets(path: Path, sheet: str | None) -> Iterable[Iterable[Record]]:
         book = CalamineWorkbook.from_path(path)
         if sheet and sheet not in book.sheet_names:
             raise LexalignError(f"{path} has no sheet {sheet!r}. {suggestion(sheet, book.sheet_names)}")
-        for table in map(book.get_sheet_by_name, [sheet] if sheet else book.sheet_names):
+        for name in [sheet] if sheet else book.sheet_names:
+            table = book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
             rows = [list(map(_as_typed, row)) for row in table.to_python(skip_empty_area=False)]
             for (top, column), (bottom, _) in table.merged_cell_ranges or []:
                 for row in rows[top + 1 : bottom + 1]:

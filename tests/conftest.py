@@ -37,6 +37,7 @@ def isolated_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("LEXALIGN_OFFLINE", "1")
     monkeypatch.setenv("LEXALIGN_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("LEXALIGN_WAIT", "0")
+    monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.delenv("LEXALIGN_MIRROR", raising=False)
 
 
