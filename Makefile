@@ -40,5 +40,5 @@ bench: $(DEV_INSTALLED)
 $(INSTALLED) $(DEV_INSTALLED): pyproject.toml constraints.txt
 	@echo "Installing into .venv"
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".$(if $(filter $@,$(DEV_INSTALLED)),[dev])"
+	@$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(if $(filter $@,$(DEV_INSTALLED)),[dev])"
 	@touch $@ $(INSTALLED)

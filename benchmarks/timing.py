@@ -1,6 +1,7 @@
 """Times a command in a process of its own."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -20,17 +21,21 @@ class Timing(NamedTuple):
 
 def timed(command: list[str], folder: Path) -> Timing:
     """Wall time and peak resident memory of a command that runs offline in `folder`, with its cache there."""
-    with (folder / "log").open("w") as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, env=environment(folder), stdin=subprocess.DEVNULL, stdout=log, stderr=log
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"{command} failed:\n{(folder / 'log').read_text()}")
-    return Timing(seconds, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024))
+    # A child inherits its parent's peak memory, so a small process stands between.
+    done = subprocess.run(
+        [sys.executable, __file__, *command], cwd=folder, env=environment(folder), capture_output=True, text=True
+    )
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    return Timing(*map(float, done.stdout.split()))
 
 
 def environment(folder: Path) -> dict[str, str]:
     return os.environ | {"LEXALIGN_OFFLINE": "1", "LEXALIGN_CACHE": str(folder / "cache")}
+
+
+if __name__ == "__main__":
+    start = time.perf_counter()
+    subprocess.run(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=sys.stderr, check=True)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(time.perf_counter() - start, peak / 1e9)
