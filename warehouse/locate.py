@@ -58,7 +58,6 @@ def origin(study: Path, db: Path) -> str:
 def recorded_study(db: Path) -> str | Path:
     """The name or the file of the study that a warehouse holds."""
     # `lexalign map` reaches this module and has no use for duckdb.
-
     from lexalign.warehouse.connection import open_warehouse, read_meta
 
     with open_warehouse(db) as connection:
